@@ -1,0 +1,2 @@
+export type * from './common/options.js';
+export type * from './generated/report.js';

@@ -1,0 +1,38 @@
+// Bundles `js/` into `dist/`: one file an entry, and no shared chunks, so that each costs one request.
+import { build } from 'esbuild';
+import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { minify } from 'terser';
+import { dist, root } from './paths.js';
+
+// Every file directly in `js/` is an entry. Those that package.json does not export are loaded on demand.
+const source = join(root, 'js');
+const CLASSIC_SCRIPT = 'streamgauge.ts';
+
+/** An import of another entry stays an import, so its state exists once. */
+const keepEntriesApart = {
+  name: 'keep-entries-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\.?\// }, ({ path, resolveDir, kind }) => {
+      const isEntry = kind !== 'entry-point' && dirname(resolve(resolveDir, path)) === source;
+      return isEntry ? { path: `./${basename(path)}`, external: true } : undefined;
+    });
+  },
+};
+
+export async function bundleLibrary() {
+  const shared = { bundle: true, minify: true, target: 'es2022', outdir: dist, loader: { '.css': 'text' } };
+  const modules = readdirSync(source).filter((name) => name.endsWith('.ts') && name !== CLASSIC_SCRIPT);
+  await build({
+    ...shared,
+    entryPoints: modules.map((name) => join(source, name)),
+    format: 'esm',
+    plugins: [keepEntriesApart],
+  });
+  await build({ ...shared, entryPoints: [join(source, CLASSIC_SCRIPT)], format: 'iife' });
+
+  // The only file that blocks a page gets a second minifier.
+  const script = join(dist, 'streamgauge.js');
+  const { code } = await minify(readFileSync(script, 'utf8'), { ecma: 2020, compress: { passes: 3 } });
+  writeFileSync(script, code);
+}

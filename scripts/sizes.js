@@ -1,0 +1,34 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { dist } from './paths.js';
+
+const BUDGETS = [
+  { what: 'the blocking script', files: ['streamgauge.js'], budget: 4_000 },
+  {
+    what: 'all that a measuring page loads',
+    files: ['streamgauge.js', 'engine.js', 'engine.wasm'],
+    budget: 70_000,
+  },
+  { what: 'the exact tokenizer', files: ['tokenizer.js', 'tokenizer.wasm'], budget: 1_000_000 },
+];
+
+export const gzippedSize = (path) => gzipSync(readFileSync(path), { level: 9 }).length;
+
+/** Each budget with the bytes, at gzip level 9, that `dist/` spends on it. */
+export function measureSizes() {
+  return BUDGETS.map((entry) => ({
+    ...entry,
+    bytes: entry.files
+      .map((file) => join(dist, file))
+      .filter(existsSync)
+      .reduce((sum, path) => sum + gzippedSize(path), 0),
+  }));
+}
+
+export function printSizes() {
+  const kB = (bytes) => `${(bytes / 1000).toFixed(2)} kB`.padStart(11);
+  for (const { what, bytes, budget } of measureSizes()) {
+    console.log(`${what.padEnd(33)}${kB(bytes)} of${kB(budget)}${bytes > budget ? '  OVER BUDGET' : ''}`);
+  }
+}

@@ -1,0 +1,99 @@
+// Builds the wasm modules. Each is kept under a hash of its sources, so an unchanged one costs nothing.
+import { createHash } from 'node:crypto';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { root } from './paths.js';
+import { run } from './shell.js';
+import { WASM_TARGET } from './toolchain.js';
+
+const built = join(root, 'build', 'wasm');
+const kept = join(root, 'build', 'cache');
+const targetDir = process.env.CARGO_TARGET_DIR ?? join(root, 'target');
+const ALWAYS = ['Cargo.toml', 'Cargo.lock', 'scripts/wasm.js'];
+
+function optimize(file, level) {
+  run('node', [
+    'node_modules/binaryen/bin/wasm-opt',
+    level,
+    '--strip-debug',
+    '--strip-producers',
+    file,
+    '-o',
+    file,
+  ]);
+}
+
+/** One of the main crate's modules: the exports in `src/web/<name>.rs`, with wasm-bindgen's glue. */
+function crateModule(name, unused) {
+  return {
+    name,
+    sources: ['src'],
+    unused: unused.flatMap((part) => [`src/${part}`, `src/web/${part}`]),
+    compile(folder) {
+      const target = ['--target', WASM_TARGET, '--profile', 'wasm'];
+      run('cargo', [
+        'rustc',
+        '-q',
+        '--lib',
+        '--crate-type',
+        'cdylib',
+        '--features',
+        `web-${name}`,
+        ...target,
+      ]);
+      run('wasm-bindgen', [
+        ...['--target', 'web', '--omit-default-module-path', '--out-dir', folder, '--out-name', name],
+        join(targetDir, WASM_TARGET, 'wasm', 'streamgauge.wasm'),
+      ]);
+      renameSync(join(folder, `${name}_bg.wasm`), join(folder, `${name}.wasm`));
+      optimize(join(folder, `${name}.wasm`), '-Oz');
+    },
+  };
+}
+
+const MODULES = [
+  // Modules are listed here, one a line.
+];
+
+function filesUnder(path) {
+  if (!statSync(path).isDirectory()) return [path];
+  return readdirSync(path)
+    .sort()
+    .flatMap((name) => filesUnder(join(path, name)));
+}
+
+function fingerprint({ sources, unused = [] }) {
+  const hash = createHash('sha256');
+  for (const file of [...ALWAYS, ...sources].flatMap((source) => filesUnder(join(root, source)))) {
+    const name = relative(root, file).replaceAll(sep, '/');
+    if (!unused.some((prefix) => name.startsWith(prefix))) hash.update(name).update(readFileSync(file));
+  }
+  return hash.digest('hex').slice(0, 16);
+}
+
+/** Fills `build/wasm`, and returns the paths of the `.wasm` files. */
+export function buildWasm() {
+  mkdirSync(kept, { recursive: true });
+  return MODULES.map((module) => {
+    const folder = join(kept, `${module.name}-${fingerprint(module)}`);
+    if (!existsSync(folder)) {
+      console.log(`Compiling ${module.name}.wasm`);
+      const unfinished = mkdtempSync(join(kept, 'unfinished-'));
+      module.compile(unfinished);
+      if (existsSync(folder)) rmSync(unfinished, { recursive: true });
+      else renameSync(unfinished, folder);
+    }
+    cpSync(folder, built, { recursive: true });
+    return join(built, `${module.name}.wasm`);
+  });
+}

@@ -1,0 +1,12 @@
+//! Measures streamed LLM answers. Bytes and times go in and a [`Report`] comes out; nothing here reads a
+//! clock or does I/O, so a browser, a recording and a test all get their numbers from the same code.
+
+pub mod dialect;
+pub mod limits;
+pub mod report;
+pub mod units;
+
+#[cfg(feature = "web")]
+mod web;
+
+pub use report::Report;

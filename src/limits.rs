@@ -1,0 +1,32 @@
+//! Every bound on what measuring may cost. Past one, the page still gets every byte and the report's
+//! `limits` says what was cut. The two that the taps enforce are in `js/limits.ts`.
+
+use serde::{Deserialize, Serialize};
+
+/// One event of a stream. A generated image sent inline is a few megabytes.
+pub const EVENT_BYTES: usize = 16 << 20;
+/// Nesting inside one event.
+pub const JSON_DEPTH: usize = 128;
+/// Output text kept for exact counting and for finding it on screen: about two million English tokens.
+pub const TEXT_BYTES: usize = 8 << 20;
+/// Entries in a trace. A longer stream's neighbouring chunks are merged; its metrics use them all.
+pub const TRACE_ENTRIES: usize = 10_000;
+
+/// A bound that a stream went past.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub enum Limit {
+    /// An event was skipped, so output may be missing.
+    EventSize,
+    /// An event was skipped, so output may be missing.
+    JsonDepth,
+    /// Tokens are estimated, and the answer's end was not looked for on screen.
+    Text,
+    /// The page fell so far behind that later arrivals were timed at its pace.
+    ReadAhead,
+    /// Too many streams were open at once, so this one was timed but not read.
+    Streams,
+    /// The trace is coarser than the stream was.
+    Trace,
+}

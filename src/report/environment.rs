@@ -1,0 +1,59 @@
+//! What the browser and the provider reveal about the path.
+
+use crate::units::Millis;
+use serde::{Deserialize, Serialize};
+
+/// From Resource Timing. Another origin hides most of it unless it sends `Timing-Allow-Origin`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub struct Network {
+    pub dns_ms: Option<Millis>,
+    /// TCP and TLS together.
+    pub connect_ms: Option<Millis>,
+    pub tls_ms: Option<Millis>,
+    /// When the request left, after any wait for a connection.
+    pub request_sent_ms: Option<Millis>,
+    pub connection_reused: Option<bool>,
+    /// Such as `http/1.1` or `h2`.
+    pub protocol: Option<String>,
+    pub compressed: Option<bool>,
+    /// The `Server-Timing` entries, without their descriptions.
+    pub server_timing: Option<Vec<ServerTimingEntry>>,
+    /// The browser's estimate, such as `4g`.
+    pub connection_type: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub struct ServerTimingEntry {
+    pub name: String,
+    pub duration_ms: Millis,
+}
+
+/// Durations by the provider's clock, and its rate in the model's own tokens.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub struct ServerTimings {
+    pub queue_ms: Option<Millis>,
+    /// Loading the model.
+    pub load_ms: Option<Millis>,
+    pub prompt_ms: Option<Millis>,
+    pub generation_ms: Option<Millis>,
+    pub tokens_per_second: Option<f64>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub struct Page {
+    /// The tab was hidden at some point between the request and the last paint.
+    pub hidden: bool,
+    /// The request was made before the page was shown.
+    pub prerendered: bool,
+    /// The page was closed, or put in the back/forward cache, before the report was due.
+    pub closed: bool,
+    pub time_zone: Option<String>,
+}

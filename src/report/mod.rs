@@ -1,0 +1,60 @@
+//! The shape of a report: plain JSON that holds no prompt, answer, header value or error message.
+//! Times are milliseconds from the moment the page made the request. `docs/metrics.md` defines each number.
+
+mod diagnosis;
+mod environment;
+mod live;
+mod request;
+mod speed;
+mod timing;
+mod tokens;
+mod trace;
+
+pub use diagnosis::*;
+pub use environment::*;
+pub use live::*;
+pub use request::*;
+pub use speed::*;
+pub use timing::*;
+pub use tokens::*;
+pub use trace::*;
+
+use crate::limits::Limit;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// The version of the report's and the trace's format.
+pub const SCHEMA: u8 = 1;
+
+/// What one request delivered, however it ended.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "report.ts"))]
+pub struct Report {
+    #[cfg_attr(test, ts(type = "1"))]
+    pub schema: u8,
+    pub id: String,
+    /// Milliseconds since 1970.
+    pub started_at: f64,
+    #[cfg_attr(test, ts(type = "Record<string, string>"))]
+    pub labels: BTreeMap<String, String>,
+    pub simulated: bool,
+    pub turn: Option<Turn>,
+    pub outcome: Outcome,
+    pub error_kind: Option<ErrorKind>,
+    pub finish_reason: Option<FinishReason>,
+    pub request: Request,
+    pub timing: Timing,
+    pub tokens: Tokens,
+    pub tool_calls: u32,
+    pub speed: Speed,
+    pub cadence: Cadence,
+    pub diagnosis: Diagnosis,
+    pub network: Network,
+    /// The provider's own clock, where it sends it.
+    pub server: Option<ServerTimings>,
+    pub page: Page,
+    /// The bounds that this stream went past; nearly always none.
+    pub limits: Vec<Limit>,
+    pub trace: Trace,
+}

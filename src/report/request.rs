@@ -1,0 +1,91 @@
+//! What was asked for, and how it ended.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub struct Request {
+    pub transport: Transport,
+    /// Origin and path.
+    pub url: Option<String>,
+    pub status: Option<u16>,
+    pub format: Format,
+    pub model: Option<String>,
+    /// The response held several choices, and only the first was measured.
+    pub more_choices: bool,
+}
+
+/// All that one Send set off.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub struct Turn {
+    pub id: String,
+    /// This request's place in the turn, from 0.
+    pub index: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub enum Transport {
+    Fetch,
+    Xhr,
+    Eventsource,
+    Websocket,
+    Manual,
+    Recording,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub enum Format {
+    OpenaiChat,
+    OpenaiCompletions,
+    OpenaiResponses,
+    Anthropic,
+    Gemini,
+    Ollama,
+    Cohere,
+    Bedrock,
+    LlamaCpp,
+    AiSdkUi,
+    AiSdkData,
+    AgUi,
+    Text,
+    Custom,
+    Unknown,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub enum Outcome {
+    Complete,
+    Aborted,
+    Truncated,
+    Error,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub enum ErrorKind {
+    Network,
+    Http,
+    InStream,
+    Timeout,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub enum FinishReason {
+    Stop,
+    Length,
+    ToolCalls,
+    ContentFilter,
+    Other,
+}

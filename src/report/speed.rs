@@ -1,0 +1,72 @@
+//! How fast and how evenly the output came.
+
+use super::Interval;
+use crate::units::Millis;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub struct Speed {
+    /// For this request alone, without the time to first token.
+    pub tokens_per_second: Option<f64>,
+    pub inter_token_ms: Option<Millis>,
+    pub end_to_end_tokens_per_second: Option<f64>,
+    pub second_half_ratio: Option<f64>,
+    pub unavailable: Option<SpeedUnavailable>,
+    pub method: SpeedMethod,
+    pub formulas: Formulas,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub enum SpeedUnavailable {
+    NoOutput,
+    OneChunk,
+    TooShort,
+    Buffered,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub enum SpeedMethod {
+    AfterFirstChunk,
+    #[serde(rename = "last-80-percent")]
+    Last80Percent,
+}
+
+/// Tokens a second as other tools define it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub struct Formulas {
+    pub after_first_chunk: Option<f64>,
+    pub last_80_percent: Option<f64>,
+    pub aiperf: Option<f64>,
+    pub vllm: Option<f64>,
+    pub guidellm: Option<f64>,
+    pub ai_sdk: Option<f64>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub struct Cadence {
+    pub chunks: u32,
+    pub gap_ms: Option<Gaps>,
+    pub tokens_per_chunk: Option<f64>,
+    pub stalls: Vec<Interval>,
+    pub reader_wait_ms: Option<Millis>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub struct Gaps {
+    pub p50: Millis,
+    pub p90: Millis,
+    pub p99: Millis,
+    pub max: Millis,
+}

@@ -1,0 +1,67 @@
+//! The moments of a request.
+
+use crate::units::Millis;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub struct Timing {
+    /// The action that began the turn: zero or less.
+    pub user_action_ms: Option<Millis>,
+    pub headers_ms: Option<Millis>,
+    pub first_byte_ms: Option<Millis>,
+    /// Time to first token: the first output of any kind.
+    pub first_output_ms: Option<Millis>,
+    pub first_reasoning_ms: Option<Millis>,
+    pub first_tool_call_ms: Option<Millis>,
+    pub first_answer_ms: Option<Millis>,
+    pub first_sentence_ms: Option<Millis>,
+    pub first_visible_ms: Option<Millis>,
+    pub last_output_ms: Option<Millis>,
+    pub last_visible_ms: Option<Millis>,
+    pub end_ms: Option<Millis>,
+    /// The headline: from the user's action to the first answer text on screen. One report a turn has it.
+    pub visible_latency_ms: Option<Millis>,
+    pub visible_unavailable: Option<VisibleUnavailable>,
+    pub tool_waits: Vec<Interval>,
+    #[cfg_attr(test, ts(type = "Record<string, number>"))]
+    pub marks: BTreeMap<String, Millis>,
+}
+
+/// Why there is no `firstVisibleMs`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub enum VisibleUnavailable {
+    NoAnswer,
+    Hidden,
+    Offscreen,
+    NotFound,
+    EngineLate,
+    NoPage,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub struct Interval {
+    pub at_ms: Millis,
+    pub duration_ms: Millis,
+}
+
+impl Interval {
+    pub fn between(start: Millis, end: Millis) -> Self {
+        Self { at_ms: start, duration_ms: (end - start).rounded() }
+    }
+
+    pub fn end(self) -> Millis {
+        self.at_ms + self.duration_ms
+    }
+
+    /// How much of this interval lies between `start` and `end`.
+    pub fn overlap(self, start: Millis, end: Millis) -> Millis {
+        (self.end().min(end) - self.at_ms.max(start)).max(Millis::ZERO)
+    }
+}

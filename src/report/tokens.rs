@@ -1,0 +1,49 @@
+//! How much was said.
+
+use crate::units::TokenCount;
+use serde::{Deserialize, Serialize};
+
+/// Counts of the joined text of each kind. They are `null` where the stream could not be read.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub struct Tokens {
+    pub source: TokenSource,
+    pub answer: Option<TokenCount>,
+    pub reasoning: Option<TokenCount>,
+    pub tool_arguments: Option<TokenCount>,
+    pub output: Option<TokenCount>,
+    pub first_chunk: Option<TokenCount>,
+    /// The text of the request's messages, without the chat template around it.
+    pub prompt: Option<TokenCount>,
+    pub provider: Option<ProviderTokens>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub enum TokenSource {
+    #[serde(rename = "o200k_base")]
+    O200kBase,
+    Estimate,
+}
+
+/// Usage as the provider last reported it, in the model's own tokenizer.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub struct ProviderTokens {
+    pub input: Option<TokenCount>,
+    pub cached_input: Option<TokenCount>,
+    pub output: Option<TokenCount>,
+    pub reasoning: Option<TokenCount>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub enum OutputKind {
+    Answer,
+    Reasoning,
+    ToolCall,
+}
