@@ -1,0 +1,109 @@
+// Each finding in words: what it is, what was seen, and what to do. `docs/diagnosis.md` has the long form.
+import type { Finding, FindingCode } from '../generated/report.js';
+import { formatCount, formatMs, formatNumber } from './format.js';
+
+export interface FindingText {
+  title: string;
+  evidence: string;
+  remedy: string;
+}
+
+interface Evidence {
+  number(key: string): number | undefined;
+  ms(key: string): string;
+  text(key: string): string | undefined;
+}
+
+function bursts({ number, ms }: Evidence): string {
+  const events = formatCount(number('eventsPerBurst'), 'event');
+  return number('bursts') === 1
+    ? `All ${events} came at once, after ${ms('longestSilenceMs')} of silence.`
+    : `${formatCount(number('bursts'), 'burst')} of about ${events}, after silences of up to ${ms('longestSilenceMs')}.`;
+}
+
+const FINDINGS: Record<FindingCode, (evidence: Evidence) => FindingText> = {
+  'proxy-buffering': (evidence) => ({
+    title: 'A proxy buffers the stream',
+    evidence: bursts(evidence),
+    remedy: 'Send X-Accel-Buffering: no with the stream, or turn off response buffering for this route.',
+  }),
+  'proxy-compression': (evidence) => ({
+    title: 'Compression holds the stream back',
+    evidence: bursts(evidence),
+    remedy: 'Leave this content type uncompressed, or flush the compressor after each event.',
+  }),
+  'busy-main-thread': ({ ms, text }) => {
+    const culprit = [text('function'), text('script')].filter(Boolean).join(' in ');
+    return {
+      title: 'The main thread was busy',
+      evidence:
+        `Blocked for ${ms('blockedMs')} in all, up to ${ms('longestBlockMs')} at a time` +
+        (culprit ? `, most of all by ${culprit}.` : '.'),
+      remedy: 'Render once a frame, parse only the new text, and move highlighting to a worker.',
+    };
+  },
+  'slow-render': ({ ms }) => ({
+    title: 'The first text was slow to appear',
+    evidence: `It was painted ${ms('renderMs')} after it arrived.`,
+    remedy: 'Show the first chunk at once, and load the renderer before the answer comes.',
+  }),
+  'text-held-back': ({ ms }) => ({
+    title: 'The page holds text back',
+    evidence: `The end of the answer was painted ${ms('heldMs')} after it arrived.`,
+    remedy: 'Let a typewriter effect speed up with its backlog, and finish when the stream does.',
+  }),
+  'long-reasoning': ({ number, ms }) => {
+    const tokens = number('reasoningTokens');
+    return {
+      title: 'The model reasoned at length',
+      evidence: `${ms('reasoningMs')}${tokens ? ` and ${formatCount(tokens, 'token')}` : ''} before the answer began.`,
+      remedy: 'Lower the reasoning effort or budget, or show the reasoning as it streams.',
+    };
+  },
+  'cold-connection': ({ number, ms }) => {
+    const parts = Object.entries({ DNS: 'dnsMs', TLS: 'tlsMs' })
+      .filter(([, key]) => number(key))
+      .map(([name, key]) => `${name} ${ms(key)}`);
+    return {
+      title: 'The connection was cold',
+      evidence: `Connecting took ${ms('connectMs')}${parts.length > 0 ? ` (${parts.join(', ')})` : ''}.`,
+      remedy: 'Preconnect when the user starts typing, or serve the stream from the page’s own origin.',
+    };
+  },
+  'long-prompt': ({ number, ms }) => ({
+    title: 'The prompt is long',
+    evidence: `The server took ${ms('serverMs')} to start on ${formatCount(number('promptTokens'), 'token')}.`,
+    remedy: 'Trim or summarize the history, retrieve fewer passages, and cache the prefix.',
+  }),
+  'uncached-prompt': ({ number, ms }) => ({
+    title: 'The prompt missed the cache',
+    evidence:
+      `${formatNumber(number('cachedTokens'))} of ${formatCount(number('promptTokens'), 'token')} were cached, ` +
+      `and the server took ${ms('serverMs')} to start.`,
+    remedy: 'Keep the start of the prompt the same from turn to turn, and put what changes last.',
+  }),
+  'page-work': ({ ms }) => ({
+    title: 'The page was slow to ask',
+    evidence: `The request left ${ms('pageMs')} after the user acted.`,
+    remedy: 'Send first. Fetch tokens and context while the user types, and save or log afterwards.',
+  }),
+  stall: ({ number, ms }) => ({
+    title: 'The stream stalled',
+    evidence:
+      number('count') === 1
+        ? `Nothing came for ${ms('longestMs')}, from ${ms('atMs')} after the request.`
+        : `${formatCount(number('count'), 'stall')}; the longest was ${ms('longestMs')}, from ${ms('atMs')} after the request.`,
+    remedy: 'Look in the server’s log at that moment for preemption, a guardrail or an unannounced tool.',
+  }),
+};
+
+export function describeFinding({ code, evidence }: Finding): FindingText {
+  // A saved report may come from a later version, with codes that this one lacks.
+  if (!Object.hasOwn(FINDINGS, code)) {
+    const pairs = Object.entries(evidence).map(([key, value]) => `${key} ${value}`);
+    return { title: code, evidence: pairs.join(', '), remedy: '' };
+  }
+  const number = (key: string) => (typeof evidence[key] === 'number' ? evidence[key] : undefined);
+  const text = (key: string) => (typeof evidence[key] === 'string' ? evidence[key] : undefined);
+  return FINDINGS[code]({ number, text, ms: (key) => formatMs(number(key)) });
+}
