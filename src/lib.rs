@@ -2,6 +2,7 @@
 //! clock or does I/O, so a browser, a recording and a test all get their numbers from the same code.
 
 pub mod dialect;
+pub mod estimate;
 pub mod limits;
 pub mod report;
 pub mod units;
