@@ -63,6 +63,7 @@ function crateModule(name, unused) {
 
 const MODULES = [
   // Modules are listed here, one a line.
+  crateModule('stats', ['dialect', 'engine', 'estimate', 'meter', 'screen', 'sim', 'wire']),
 ];
 
 function filesUnder(path) {

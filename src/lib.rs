@@ -5,6 +5,7 @@ pub mod dialect;
 pub mod estimate;
 pub mod limits;
 pub mod report;
+pub mod stats;
 pub mod units;
 
 #[cfg(feature = "web")]

@@ -1,5 +1,8 @@
 //! The wasm exports. They convert types and nothing else.
 
+#[cfg(feature = "web-stats")]
+mod stats;
+
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
