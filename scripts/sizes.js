@@ -10,7 +10,11 @@ const BUDGETS = [
     files: ['streamgauge.js', 'engine.js', 'engine.wasm'],
     budget: 70_000,
   },
-  { what: 'the exact tokenizer', files: ['tokenizer.js', 'tokenizer.wasm'], budget: 1_000_000 },
+  {
+    what: 'the exact tokenizer',
+    files: ['tokenizer.js', 'tokenizer-worker.js', 'tokenizer.wasm'],
+    budget: 1_000_000,
+  },
 ];
 
 export const gzippedSize = (path) => gzipSync(readFileSync(path), { level: 9 }).length;

@@ -61,7 +61,21 @@ function crateModule(name, unused) {
   };
 }
 
+/** The tokenizer's exports pass only numbers, so it has no glue. */
+const tokenizerModule = {
+  name: 'tokenizer',
+  sources: ['tokenizer/Cargo.toml', 'tokenizer/build', 'tokenizer/src'],
+  compile(folder) {
+    const crate = ['-p', 'streamgauge-tokenizer', '--lib', '--crate-type', 'cdylib'];
+    run('cargo', ['rustc', '-q', ...crate, '--target', WASM_TARGET, '--profile', 'tokenizer']);
+    const file = join(folder, 'tokenizer.wasm');
+    cpSync(join(targetDir, WASM_TARGET, 'tokenizer', 'streamgauge_tokenizer.wasm'), file);
+    optimize(file, '-O2');
+  },
+};
+
 const MODULES = [
+  tokenizerModule,
   // Modules are listed here, one a line.
   crateModule('stats', ['dialect', 'engine', 'estimate', 'meter', 'screen', 'sim', 'wire']),
 ];

@@ -1,0 +1,35 @@
+interface ScriptUrlPolicy {
+  createScriptURL(url: string): string;
+}
+
+interface TrustedTypes {
+  createPolicy(name: string, rules: ScriptUrlPolicy): ScriptUrlPolicy;
+}
+
+/** The policy never leaves this function, so it vouches for this one URL. */
+function trusted(url: string): string {
+  try {
+    const { trustedTypes } = globalThis as { trustedTypes?: TrustedTypes };
+    const policy = trustedTypes?.createPolicy('streamgauge', { createScriptURL: () => url });
+    return policy?.createScriptURL(url) ?? url;
+  } catch {
+    // The page does not allow this policy, but it may not require one either.
+    return url;
+  }
+}
+
+/** Starts the module at `script` as a Worker, unless this is no page or the page forbids it. */
+export function startWorker(script: URL): Worker | undefined {
+  // Outside a page a Worker would keep the process alive, and there is no frame to protect.
+  if (typeof document === 'undefined' || typeof Worker === 'undefined') return undefined;
+  try {
+    const options = { type: 'module', name: 'streamgauge' } as const;
+    if (script.origin === origin && origin !== 'null') return new Worker(trusted(script.href), options);
+    // A Worker's own URL must be of the page's origin, but it may import from any other.
+    const importer = new Blob([`import ${JSON.stringify(script.href)}`], { type: 'text/javascript' });
+    const url = URL.createObjectURL(importer);
+    return new Worker(trusted(url), options);
+  } catch {
+    return undefined;
+  }
+}
