@@ -3,10 +3,12 @@
 
 pub mod dialect;
 pub mod estimate;
+pub mod json;
 pub mod limits;
 pub mod report;
 pub mod stats;
 pub mod units;
+pub mod wire;
 
 #[cfg(feature = "web")]
 mod web;

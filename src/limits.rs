@@ -7,6 +7,14 @@ use serde::{Deserialize, Serialize};
 pub const EVENT_BYTES: usize = 16 << 20;
 /// Nesting inside one event.
 pub const JSON_DEPTH: usize = 128;
+/// Frames and bytes in which a stream that nobody pointed at must show a known format, or be left alone.
+pub const FEED_FRAMES: usize = 256;
+pub const FEED_BYTES: usize = 1 << 20;
+/// The same for a stream from a well-known path or the user's `match`, which is then only timed.
+pub const UNREAD_FRAMES: usize = 10_000;
+pub const UNREAD_BYTES: usize = 4 * EVENT_BYTES;
+/// Events whose ids are remembered, to know them if they are sent again.
+pub const REPLAY_EVENTS: usize = 1 << 16;
 /// Output text kept for exact counting and for finding it on screen: about two million English tokens.
 pub const TEXT_BYTES: usize = 8 << 20;
 /// Entries in a trace. A longer stream's neighbouring chunks are merged; its metrics use them all.

@@ -1,0 +1,53 @@
+//! AG-UI, the protocol between an agent and its user interface.
+
+use super::vocabulary::is_one_of;
+use super::{Dialect, Output};
+use crate::json::Value;
+use crate::report::Format;
+
+pub const DIALECT: Dialect = Dialect { format: Format::AgUi, recognises, read };
+
+fn recognises(name: &str, json: Value) -> bool {
+    // A build server's feed may well have a RUN_STARTED, but no thread.
+    match name {
+        "RUN_STARTED" => json.has("threadId|thread_id"),
+        _ => {
+            ["TEXT_MESSAGE_", "REASONING_MESSAGE_", "TOOL_CALL_"].iter().any(|start| name.starts_with(start))
+                && json.has("messageId|toolCallId|delta")
+        }
+    }
+}
+
+fn read(name: &str, json: Value, out: &mut Output) {
+    let (id, delta) = (json.get("toolCallId"), json.get("delta"));
+    match name {
+        "TEXT_MESSAGE_START" | "TEXT_MESSAGE_CONTENT" | "TEXT_MESSAGE_CHUNK" => {
+            if name == "TEXT_MESSAGE_START" || json.has("role") {
+                out.memory.relaying = is_one_of(json.get("role").word(), "user system developer tool");
+            }
+            if !out.memory.relaying {
+                out.answer(delta);
+            }
+        }
+        "TEXT_MESSAGE_END" => out.memory.relaying = false,
+        "REASONING_MESSAGE_CONTENT" | "REASONING_MESSAGE_CHUNK" | "THINKING_TEXT_MESSAGE_CONTENT" => {
+            out.reasoning(delta);
+        }
+        "TOOL_CALL_START" => out.begin_call(id, false),
+        "TOOL_CALL_ARGS" => out.arguments(delta),
+        "TOOL_CALL_END" => out.tool_wait(),
+        "TOOL_CALL_CHUNK" => {
+            if id.exists() && out.memory.calls.find(id.source()).is_none() {
+                out.begin_call(id, false);
+            }
+            out.arguments(delta);
+            // Chunks have no end event, but arguments that close their object may be whole.
+            if delta.word().ends_with('}') {
+                out.tool_wait();
+            }
+        }
+        "RUN_FINISHED" => out.done(),
+        "RUN_ERROR" => out.error(),
+        _ => {}
+    }
+}

@@ -1,0 +1,61 @@
+//! Google's `generateContent`, in the Gemini API and in Vertex AI.
+
+use super::openai_chat::is_first_choice;
+use super::{Dialect, Output};
+use crate::json::Value;
+use crate::report::OutputKind::{Answer, Reasoning};
+use crate::report::{FinishReason, Format};
+
+pub const DIALECT: Dialect = Dialect { format: Format::Gemini, recognises, read };
+
+const USAGE: [&str; 4] =
+    ["promptTokenCount", "cachedContentTokenCount", "candidatesTokenCount", "thoughtsTokenCount"];
+
+fn recognises(_: &str, json: Value) -> bool {
+    json.has("usageMetadata.promptTokenCount|promptFeedback.blockReason")
+        || json.get("candidates").items().any(|candidate| candidate.has("content.parts|finishReason"))
+}
+
+fn read(_: &str, json: Value, out: &mut Output) {
+    out.model(json.get("modelVersion"));
+    for candidate in json.get("candidates").items() {
+        if is_first_choice(candidate, out) {
+            for part in candidate.at("content.parts").items() {
+                read_part(part, out);
+            }
+            read_finish(candidate.get("finishReason"), out);
+        }
+    }
+    out.usage(json.get("usageMetadata"), &USAGE);
+    if json.has("promptFeedback.blockReason") {
+        out.finish_with(FinishReason::ContentFilter);
+    }
+}
+
+fn read_part(part: Value, out: &mut Output) {
+    out.text(if part.get("thought").is_true() { Reasoning } else { Answer }, part.get("text"));
+    // Only the first of a streamed call's parts has its name.
+    let call = part.get("functionCall");
+    if call.has("name") {
+        out.tool_call();
+    }
+    out.arguments(call.get("args"));
+    for argument in call.get("partialArgs").items() {
+        out.arguments(argument.at("stringValue|numberValue|boolValue"));
+    }
+    if part.has("executableCode") {
+        out.tool_wait();
+    }
+}
+
+/// Google's generated clients ask for enums as numbers. From 5 on, the two APIs number them differently.
+fn read_finish(reason: Value, out: &mut Output) {
+    match reason.number().map(|number| number as u8) {
+        None => out.finish(reason),
+        Some(0) => {}
+        Some(1) => out.finish_with(FinishReason::Stop),
+        Some(2) => out.finish_with(FinishReason::Length),
+        Some(3 | 4 | 7 | 8) => out.finish_with(FinishReason::ContentFilter),
+        Some(_) => out.finish_with(FinishReason::Other),
+    }
+}

@@ -1,0 +1,121 @@
+//! OpenAI's Chat Completions, as its many vendors speak it.
+
+use super::vocabulary::Clock;
+use super::{Dialect, Event, Output, llama_cpp};
+use crate::json::Value;
+use crate::report::Format;
+use crate::report::OutputKind::{Answer, Reasoning};
+
+pub const DIALECT: Dialect = Dialect { format: Format::OpenaiChat, recognises, read };
+
+const USAGE: [&str; 4] = [
+    "prompt_tokens",
+    "prompt_tokens_details.cached_tokens|prompt_cache_hit_tokens|cached_tokens|cache_read_input_tokens",
+    "completion_tokens",
+    "completion_tokens_details.reasoning_tokens|reasoning_tokens",
+];
+/// Groq's, inside `usage`, and Cerebras's, in `time_info`.
+const CLOCK: Clock =
+    Clock { units_per_second: 1.0, durations: ["queue_time", "load_time", "prompt_time", "completion_time"] };
+
+fn recognises(_: &str, json: Value) -> bool {
+    let choices = json.get("choices");
+    let speaks =
+        |choice: Value| choice.get("delta").is_object() || choice.has("message.role|message.content");
+    choices.is_array()
+        && (json.get("object").word().starts_with("chat.completion") || choices.items().any(speaks))
+}
+
+fn read(_: &str, json: Value, out: &mut Output) {
+    read_choices(json, out, |choice, out| {
+        // Some vendors send `message` or `text` beside `delta`, with the same text or all of it so far.
+        let delta = choice.get("delta");
+        if delta.exists() { read_delta(delta, out) } else { read_message(choice.get("message"), out) }
+    });
+}
+
+/// Reads what chat and plain completions share, and gives `read_choice` the first choice.
+pub fn read_choices(json: Value, out: &mut Output, read_choice: fn(Value, &mut Output)) {
+    out.model(json.get("model"));
+    for choice in json.get("choices").items() {
+        if is_first_choice(choice, out) {
+            read_choice(choice, out);
+            out.finish(choice.get("finish_reason"));
+        }
+    }
+    llama_cpp::read_timings(json, out);
+    let usage = json.at("usage|x_groq.usage");
+    if usage.exists() {
+        out.usage(usage, &USAGE);
+        let timings = if json.has("time_info") { json.get("time_info") } else { usage };
+        CLOCK.read(timings, usage.get("completion_tokens"), None, out);
+    }
+}
+
+pub fn is_first_choice(choice: Value, out: &mut Output) -> bool {
+    let is_first =
+        matches!(choice.get("index").source().as_bytes(), [] | [b'0'] | [b'n', ..] | [b'"', b'0', b'"']);
+    if !is_first {
+        out.emit(Event::MoreChoices);
+    }
+    is_first
+}
+
+fn read_delta(delta: Value, out: &mut Output) {
+    read_reasoning(delta, out);
+    read_content(delta.get("content"), out);
+    out.answer(delta.at("refusal|audio.transcript"));
+    read_tool_calls(delta, out);
+}
+
+/// An unstreamed answer, or a stream's repeat of all that it has said.
+fn read_message(message: Value, out: &mut Output) {
+    if !out.has_sent() {
+        return read_delta(message, out);
+    }
+    out.text_so_far(Reasoning, message.at("reasoning_content|reasoning"));
+    out.text_so_far(Answer, message.get("content"));
+}
+
+/// Gateways send the same reasoning in two or three fields.
+fn read_reasoning(delta: Value, out: &mut Output) {
+    for field in ["reasoning_content", "reasoning", "reasoning_text"] {
+        let text = delta.get(field);
+        if !text.word().is_empty() {
+            return out.reasoning(text);
+        }
+    }
+    for detail in delta.get("reasoning_details").items() {
+        out.reasoning(detail.at("text|summary"));
+    }
+}
+
+/// A string, or parts: Mistral nests reasoning in `thinking`, Databricks in `summary`.
+fn read_content(content: Value, out: &mut Output) {
+    if content.is_string() {
+        return out.answer(content);
+    }
+    for part in content.items() {
+        for thought in part.at("thinking|summary").items() {
+            out.reasoning(if thought.is_string() { thought } else { thought.get("text") });
+        }
+        out.answer(part.get("text"));
+    }
+}
+
+fn read_tool_calls(delta: Value, out: &mut Output) {
+    for call in delta.at("tool_calls|function_call").items() {
+        let function = if call.has("function|custom") { call.at("function|custom") } else { call };
+        // Vendors leave out the index, give every call index 0, or repeat the id and name with each piece.
+        // A name under an id not seen before is the one sign of a new call that holds for all of them.
+        if !function.get("name").word().is_empty() {
+            let id = if call.get("id").word().is_empty() { call.get("index") } else { call.get("id") };
+            let key = [id.source(), call.get("index").source()].concat();
+            if key.is_empty() || out.memory.calls.find(&key).is_none() {
+                out.memory.calls.begin(&key, false);
+                out.tool_call();
+            }
+        }
+        out.arguments(function.at("arguments|input"));
+    }
+}

@@ -1,0 +1,112 @@
+//! OpenAI's Responses API. Each text comes in deltas and then up to four times whole; some servers send only
+//! the whole.
+
+use super::vocabulary::{finish_reason, is_one_of};
+use super::{Dialect, Output, llama_cpp};
+use crate::json::Value;
+use crate::report::OutputKind::{self, Answer, Reasoning, ToolCall};
+use crate::report::{FinishReason, Format};
+
+pub const DIALECT: Dialect = Dialect { format: Format::OpenaiResponses, recognises, read };
+
+const USAGE: [&str; 4] = [
+    "input_tokens",
+    "input_tokens_details.cached_tokens",
+    "output_tokens",
+    "output_tokens_details.reasoning_tokens",
+];
+const CLIENT_CALLS: &str =
+    "function_call custom_tool_call computer_call local_shell_call shell_call apply_patch_call";
+
+fn recognises(name: &str, json: Value) -> bool {
+    let is_event = name.starts_with("response.")
+        && (json.has("sequence_number|output_index|item_id|item.type|response.output|response.model")
+            || json.at("response.object").word() == "response"
+            || delta_kind(name).is_some());
+    is_event || (json.get("object").word() == "response" && json.get("output").is_array())
+}
+
+fn delta_kind(name: &str) -> Option<OutputKind> {
+    match name.strip_prefix("response.")?.strip_suffix(".delta")? {
+        "output_text" | "refusal" | "audio.transcript" => Some(Answer),
+        "reasoning_summary_text" | "reasoning_text" | "reasoning" => Some(Reasoning),
+        "function_call_arguments" | "custom_tool_call_input" => Some(ToolCall),
+        _ => None,
+    }
+}
+
+fn read(name: &str, json: Value, out: &mut Output) {
+    if let Some(kind) = delta_kind(name) {
+        let delta = json.get("delta");
+        out.memory.streamed[kind as usize] |= !delta.word().is_empty();
+        return match kind {
+            ToolCall => out.call_arguments(json.get("output_index"), delta),
+            _ => out.text(kind, delta),
+        };
+    }
+    let (item, index) = (json.get("item"), json.get("output_index"));
+    match name {
+        "response.output_item.added" => {
+            if let Some(by_provider) = run_by_provider(item) {
+                out.begin_call(index, by_provider);
+            }
+        }
+        "response.output_item.done" => {
+            out.memory.has_steps = true;
+            read_item(item, index, out);
+        }
+        _ => read_response(name, if json.has("output") { json } else { json.get("response") }, out),
+    }
+    llama_cpp::read_timings(json, out);
+}
+
+/// `None` for an item that is no call.
+fn run_by_provider(item: Value) -> Option<bool> {
+    let kind = item.get("type").word();
+    let by_client = is_one_of(kind, CLIENT_CALLS) || item.get("execution").word() == "client";
+    (kind.ends_with("_call") || kind == "mcp_list_tools").then_some(!by_client)
+}
+
+/// Takes from a finished item what did not come in deltas.
+fn read_item(item: Value, index: Value, out: &mut Output) {
+    if let Some(by_provider) = run_by_provider(item) {
+        return out.end_call(index, by_provider, item.at("arguments|input|action|operation"));
+    }
+    let kind = match item.get("type").word() {
+        "message" => Answer,
+        "reasoning" => Reasoning,
+        _ => return,
+    };
+    if !out.memory.streamed[kind as usize] {
+        let parts = item.get(if item.get("content").has_children() { "content" } else { "summary" });
+        for part in parts.items() {
+            out.text(kind, part.at("text|refusal"));
+        }
+    }
+}
+
+fn read_response(name: &str, response: Value, out: &mut Output) {
+    out.model(response.get("model"));
+    let status = match response.get("status").word() {
+        "" => name.strip_prefix("response.").unwrap_or(""),
+        status => status,
+    };
+    if !is_one_of(status, "completed incomplete failed") {
+        return;
+    }
+    if !out.memory.has_steps {
+        for item in response.get("output").items() {
+            if !(out.memory.streamed[ToolCall as usize] && run_by_provider(item).is_some()) {
+                read_item(item, item.get("id"), out);
+            }
+        }
+        out.memory.has_steps = true;
+    }
+    out.usage(response.get("usage"), &USAGE);
+    let cut_short = finish_reason(response.at("incomplete_details.reason").word());
+    match status {
+        "failed" => out.error(),
+        "completed" => out.finish_with(FinishReason::Stop),
+        _ => out.finish_with(cut_short.unwrap_or(FinishReason::Other)),
+    }
+}

@@ -1,0 +1,73 @@
+//! The text of a request's messages, whichever API it is for.
+
+use crate::json::{Parser, Value};
+
+const SYSTEM: &str = "system|instructions|systemInstruction|system_instruction|system_prompt|preamble";
+/// A whole conversation.
+const MESSAGES: &str = "messages|contents|input.messages";
+/// Earlier messages, beside a field for the new one.
+const HISTORY: &str = "chat_history|history";
+const LATEST: [&str; 9] =
+    ["prompt", "input", "message", "query", "question", "inputText", "inputs", "text", "content"];
+
+/// Where a message or a part keeps what it says. The AI SDK sends `content` again beside `parts`.
+const SAID: &str = "parts|content|text|message|thinking|function|functionCall|functionResponse|\
+                    toolUse|toolResult|toolInvocation";
+/// What goes to and comes from a tool, which the model reads as JSON if it is not text.
+const TOOL_DATA: [&str; 2] = ["arguments|args|input", "output|result|response|json"];
+
+/// The text of each message in a request's body, system prompt first, without images and files.
+/// `None` if the body is not JSON or holds no such text.
+pub fn prompt_texts(request_body: &str) -> Option<Vec<String>> {
+    let mut parser = Parser::default();
+    let document = parser.parse(request_body).ok()?;
+    let request = document.root();
+    let mut texts = Vec::new();
+    add_messages(request.at(SYSTEM), &mut texts);
+    if !add_messages(request.at(MESSAGES), &mut texts) {
+        add_messages(request.at(HISTORY), &mut texts);
+        LATEST.iter().any(|field| add_messages(request.get(field), &mut texts));
+    }
+    (!texts.is_empty()).then_some(texts)
+}
+
+/// Whether any had text.
+fn add_messages(messages: Value, texts: &mut Vec<String>) -> bool {
+    let before = texts.len();
+    for message in messages.items() {
+        let mut text = String::new();
+        gather(message, &mut text);
+        if !text.is_empty() {
+            texts.push(text);
+        }
+    }
+    texts.len() > before
+}
+
+/// Recurses no deeper than the parser allows.
+fn gather(value: Value, text: &mut String) {
+    if value.is_string() {
+        append(value, text);
+    } else if value.is_array() {
+        value.items().for_each(|item| gather(item, text));
+    } else if value.is_object() {
+        gather(value.at(SAID), text);
+        gather(value.get("tool_calls"), text);
+        for paths in TOOL_DATA {
+            let data = value.at(paths);
+            // A tool's output may be a list of parts, with images among them.
+            if data.is_array() && data.items().any(|part| part.has("type")) {
+                gather(data, text);
+            } else if data.exists() {
+                append(data, text);
+            }
+        }
+    }
+}
+
+fn append(value: Value, text: &mut String) {
+    if !text.is_empty() && value.source() != "\"\"" {
+        text.push('\n');
+    }
+    value.write(text);
+}

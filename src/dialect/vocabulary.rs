@@ -1,0 +1,86 @@
+//! What providers say in many words and mean in few: finish reasons, errors and their own timings.
+
+use super::{Event, Output};
+use crate::json::Value;
+use crate::report::{FinishReason, Format, ServerTimings};
+use crate::units::Millis;
+
+/// Whether `word` is among the space-separated `words`, in any case.
+pub fn is_one_of(word: &str, words: &str) -> bool {
+    words.as_bytes().split(|&byte| byte == b' ').any(|known| known.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+const FINISH_REASONS: [(FinishReason, &str); 4] = [
+    (FinishReason::Stop, "stop end_turn stop_sequence complete finish eos eos_token word stop_criteria_met"),
+    (
+        FinishReason::Length,
+        "length max_tokens max_output_tokens limit model_length model_context_window_exceeded",
+    ),
+    (FinishReason::ToolCalls, "tool_calls tool-calls tool_call tool_use function_call"),
+    (
+        FinishReason::ContentFilter,
+        "content_filter content-filter content_filtered refusal safety recitation blocklist prohibited_content \
+         spii image_safety image_prohibited_content image_recitation guardrail_intervened error_toxic sensitive",
+    ),
+];
+
+/// `None` for the ways of saying "not finished yet".
+pub fn finish_reason(word: &str) -> Option<FinishReason> {
+    if word.is_empty() || is_one_of(word, "null none finish_reason_unspecified") {
+        return None;
+    }
+    Some(
+        FINISH_REASONS
+            .iter()
+            .find(|(_, words)| is_one_of(word, words))
+            .map_or(FinishReason::Other, |known| known.0),
+    )
+}
+
+pub fn is_error(name: &str, json: Value) -> bool {
+    let error = json.get("error");
+    name == "error"
+        || error.has_children()
+        || !error.word().is_empty()
+        || json.get("object").word() == "error"
+}
+
+/// The format of a stream that holds an error and nothing else. Most providers share one envelope, which
+/// therefore names none.
+pub fn error_format(json: Value) -> Format {
+    if json.has("sequence_number") {
+        Format::OpenaiResponses
+    } else if json.get("type").word() == "error" && json.at("error.type").word().ends_with("_error") {
+        Format::Anthropic
+    } else if json.at("error.status").is_string() && json.at("error.code").number().is_some() {
+        Format::Gemini
+    } else {
+        Format::Unknown
+    }
+}
+
+/// Where a provider puts its own timings.
+pub struct Clock {
+    pub units_per_second: f64,
+    /// The paths of the queue, load, prompt and generation times.
+    pub durations: [&'static str; 4],
+}
+
+impl Clock {
+    /// The rate is `rate` where the provider states one, and otherwise `tokens` over the generation time.
+    pub fn read(&self, timings: Value, tokens: Value, rate: Option<f64>, out: &mut Output) {
+        let duration = |index: usize| {
+            let units = timings.at(self.durations[index]).number().filter(|units| *units >= 0.0)?;
+            Some(Millis(units * 1000.0 / self.units_per_second).rounded()).filter(|ms| ms.0.is_finite())
+        };
+        let Some(generation) = duration(3) else { return };
+        let rate = rate.or(tokens.number().map(|tokens| tokens * 1000.0 / generation.0));
+        out.emit(Event::ServerTimings(ServerTimings {
+            queue_ms: duration(0),
+            load_ms: duration(1),
+            prompt_ms: duration(2),
+            generation_ms: Some(generation),
+            tokens_per_second: rate.filter(|rate| rate.is_finite() && *rate > 0.0),
+        }));
+    }
+}

@@ -1,0 +1,133 @@
+//! Bytes to frames. Servers mislabel their streams, so the first bytes choose the framing, and the content
+//! type only says whether bare text is plausible.
+
+mod aws;
+mod held;
+mod lines;
+mod object_end;
+pub(crate) mod scan;
+mod sniff;
+pub mod socket_io;
+mod sse;
+mod text;
+
+use sniff::{Labelled, Layout};
+
+/// One whole unit of a stream.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Frame<'a> {
+    pub framing: Framing,
+    pub data: &'a str,
+    /// An SSE event's name, an AWS event's type, or the prefix of a line such as `0:"text"`, with its colon.
+    pub event: Option<&'a str>,
+    /// The `id` field of this very SSE event.
+    pub id: Option<&'a str>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Framing {
+    Sse,
+    /// A JSON object by itself or in an array, or a line that is no part of SSE.
+    Bare,
+    Aws,
+    /// The whole characters that one read of a plain-text body completed.
+    Text,
+    /// Stands, without data, for a frame that was skipped for its size.
+    Oversized,
+}
+
+/// Takes each frame as it is completed.
+pub type Emit<'a> = &'a mut dyn FnMut(Frame<'_>);
+
+/// Sends bytes on as a frame, with U+FFFD for broken UTF-8, as `TextDecoder` gives the page.
+fn send(framing: Framing, data: &[u8], event: &[u8], id: &[u8], emit: Emit) {
+    fn field(bytes: &[u8]) -> Option<&str> {
+        if bytes.is_empty() { None } else { str::from_utf8(bytes).ok() }
+    }
+    let (event, id) = (field(event), field(id));
+    match str::from_utf8(data) {
+        Ok(data) => emit(Frame { framing, data, event, id }),
+        Err(_) => emit(Frame { framing, data: &String::from_utf8_lossy(data), event, id }),
+    }
+}
+
+enum State {
+    /// Holds the first bytes until they show the layout.
+    Sniffing(Vec<u8>),
+    Lines(lines::Lines),
+    Aws(aws::EventStream),
+    Text(text::Characters),
+    Closed,
+}
+
+/// Cuts one response body into frames.
+pub struct Framer {
+    labelled: Labelled,
+    state: State,
+    one_document: bool,
+}
+
+impl Framer {
+    pub fn new(content_type: &str, allow_text: bool) -> Self {
+        let labelled = Labelled::new(content_type, allow_text);
+        Self { labelled, state: State::Sniffing(Vec::new()), one_document: !labelled.stream }
+    }
+
+    pub fn push(&mut self, mut bytes: &[u8], emit: Emit) {
+        while let (State::Sniffing(head), [byte, rest @ ..]) = (&mut self.state, bytes) {
+            head.push(*byte);
+            bytes = rest;
+            if let Some(layout) = sniff::layout(head, self.labelled) {
+                self.begin(layout, emit);
+            }
+        }
+        match &mut self.state {
+            State::Lines(lines) => {
+                lines.push(bytes, emit);
+                self.one_document &= !lines.is_stream();
+            }
+            State::Aws(events) => events.push(bytes, emit),
+            State::Text(characters) => characters.push(bytes, emit),
+            State::Sniffing(_) | State::Closed => {}
+        }
+    }
+
+    fn begin(&mut self, layout: Layout, emit: Emit) {
+        self.one_document &= matches!(layout, Layout::Lines | Layout::Array);
+        let State::Sniffing(head) = std::mem::replace(&mut self.state, State::Closed) else { return };
+        let head = head.strip_prefix(sniff::BOM).unwrap_or(&head);
+        self.state = match layout {
+            Layout::Aws => State::Aws(aws::EventStream::default()),
+            // The head waits for the rest of its read, so that one read stays one frame.
+            Layout::Text => return self.state = State::Text(text::Characters::starting_with(head)),
+            Layout::Lines | Layout::Array => State::Lines(lines::Lines::new(layout == Layout::Array)),
+        };
+        self.push(head, emit);
+    }
+
+    /// The body ended: sends what is held, if it can stand as a frame.
+    pub fn finish(&mut self, emit: Emit) {
+        if let State::Sniffing(head) = &self.state {
+            self.begin(sniff::fallback(head, self.labelled), emit);
+        }
+        match &mut self.state {
+            State::Lines(lines) => {
+                lines.finish(emit);
+                self.one_document &= !lines.is_stream();
+            }
+            State::Text(characters) => characters.finish(emit),
+            _ => {}
+        }
+        self.close();
+    }
+
+    /// Frees what is held, and ignores all further bytes.
+    pub fn close(&mut self) {
+        self.state = State::Closed;
+    }
+
+    /// Neither the content type nor the bytes so far show more than one document.
+    pub fn is_one_document(&self) -> bool {
+        self.one_document
+    }
+}

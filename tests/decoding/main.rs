@@ -1,0 +1,4 @@
+//! Bytes to events: framing, formats and their limits.
+
+mod cases;
+mod heard;
