@@ -1,9 +1,11 @@
 //! AG-UI, the protocol between an agent and its user interface.
 
+use super::output::token_count;
 use super::vocabulary::is_one_of;
 use super::{Dialect, Output};
 use crate::json::Value;
-use crate::report::Format;
+use crate::report::{Format, ProviderTokens};
+use std::ops::Add;
 
 pub const DIALECT: Dialect = Dialect { format: Format::AgUi, recognises, read };
 
@@ -41,13 +43,34 @@ fn read(name: &str, json: Value, out: &mut Output) {
                 out.begin_call(id, false);
             }
             out.arguments(delta);
-            // Chunks have no end event, but arguments that close their object may be whole.
-            if delta.word().ends_with('}') {
+            // Chunks have no end event.
+            if out.memory.open_arguments.is_none() {
                 out.tool_wait();
             }
         }
-        "RUN_FINISHED" => out.done(),
-        "RUN_ERROR" => out.error(),
+        "RUN_FINISHED" | "RUN_ERROR" => {
+            read_usage(json.get("usage"), out);
+            if name == "RUN_ERROR" {
+                out.error();
+            } else if json.at("outcome.type").word() != "cancelled" {
+                out.done();
+            }
+        }
         _ => {}
+    }
+}
+
+/// A run lists its usage by model, and the answer may be the work of them all.
+fn read_usage(by_model: Value, out: &mut Output) {
+    let total = |field| by_model.items().filter_map(|usage| token_count(usage.get(field))).reduce(Add::add);
+    out.tokens(ProviderTokens {
+        input: total("inputTokens"),
+        cached_input: total("cachedInputTokens"),
+        output: total("outputTokens"),
+        reasoning: total("reasoningTokens"),
+    });
+    let mut entries = by_model.items();
+    if let (Some(only), None) = (entries.next(), entries.next()) {
+        out.model(only.get("model"));
     }
 }

@@ -7,8 +7,7 @@ use crate::report::OutputKind::{Answer, Reasoning, ToolCall};
 
 pub const DIALECT: Dialect = Dialect { format: Format::Cohere, recognises, read };
 
-const USAGE: [&str; 4] =
-    ["tokens.input_tokens", "cached_tokens", "tokens.output_tokens", "tokens.reasoning_tokens"];
+const USAGE: [&str; 4] = ["tokens.input_tokens", "cached_tokens", "tokens.output_tokens", "-"];
 
 fn recognises(name: &str, json: Value) -> bool {
     match name {

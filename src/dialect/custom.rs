@@ -11,13 +11,12 @@ pub fn read(message: &Extracted, out: &mut Output) {
     {
         let Some(text) = text else { continue };
         let new = if message.cumulative { out.unsent(kind, text) } else { text };
-        if kind != ToolCall {
-            out.memory.in_house_call &= new.is_empty();
-        } else if text.is_empty() || (!out.memory.in_house_call && !new.is_empty()) {
-            out.memory.in_house_call = true;
-            out.tool_call();
+        if kind == ToolCall {
+            read_call(new, text.is_empty(), out);
+        } else if !new.is_empty() {
+            out.memory.open_arguments = None;
+            out.plain(kind, new);
         }
-        out.plain(kind, new);
     }
     let (input, output) = (message.input_tokens, message.output_tokens);
     out.tokens(ProviderTokens { input, output, ..ProviderTokens::default() });
@@ -26,5 +25,16 @@ pub fn read(message: &Extracted, out: &mut Output) {
     }
     if message.done {
         out.done();
+    }
+}
+
+fn read_call(arguments: &str, announced: bool, out: &mut Output) {
+    if announced || (out.memory.open_arguments.is_none() && !arguments.trim_ascii().is_empty()) {
+        out.tool_call();
+    }
+    let was_open = out.memory.open_arguments.is_some();
+    out.plain(ToolCall, arguments);
+    if was_open && out.memory.open_arguments.is_none() {
+        out.tool_wait();
     }
 }

@@ -7,7 +7,7 @@ use crate::report::Format;
 
 pub const DIALECT: Dialect = Dialect { format: Format::Ollama, recognises, read };
 
-const USAGE: [&str; 4] = ["prompt_eval_count", "prompt_eval_cached_count", "eval_count", "-"];
+const USAGE: [&str; 4] = ["prompt_eval_count", "-", "eval_count", "-"];
 const CLOCK: Clock = Clock {
     units_per_second: 1e9,
     durations: ["-", "load_duration", "prompt_eval_duration", "eval_duration"],

@@ -16,7 +16,7 @@ const USAGE: [&str; 4] = [
 ];
 /// Groq's, inside `usage`, and Cerebras's, in `time_info`.
 const CLOCK: Clock =
-    Clock { units_per_second: 1.0, durations: ["queue_time", "load_time", "prompt_time", "completion_time"] };
+    Clock { units_per_second: 1.0, durations: ["queue_time", "-", "prompt_time", "completion_time"] };
 
 fn recognises(_: &str, json: Value) -> bool {
     let choices = json.get("choices");
@@ -70,8 +70,9 @@ fn read_delta(delta: Value, out: &mut Output) {
 
 /// An unstreamed answer, or a stream's repeat of all that it has said.
 fn read_message(message: Value, out: &mut Output) {
-    if !out.has_sent() {
-        return read_delta(message, out);
+    if message.exists() && !out.has_sent() {
+        read_delta(message, out);
+        return out.done();
     }
     out.text_so_far(Reasoning, message.at("reasoning_content|reasoning"));
     out.text_so_far(Answer, message.get("content"));
@@ -106,16 +107,17 @@ fn read_content(content: Value, out: &mut Output) {
 fn read_tool_calls(delta: Value, out: &mut Output) {
     for call in delta.at("tool_calls|function_call").items() {
         let function = if call.has("function|custom") { call.at("function|custom") } else { call };
-        // Vendors leave out the index, give every call index 0, or repeat the id and name with each piece.
-        // A name under an id not seen before is the one sign of a new call that holds for all of them.
+        let arguments = function.at("arguments|input");
         if !function.get("name").word().is_empty() {
-            let id = if call.get("id").word().is_empty() { call.get("index") } else { call.get("id") };
-            let key = [id.source(), call.get("index").source()].concat();
-            if key.is_empty() || out.memory.calls.find(&key).is_none() {
+            // Vendors leave out the index or the id, give every call the same ones, or repeat them and the
+            // name with each piece. Where they tell nothing, a second object of arguments does.
+            let key = [call.get("id").word(), call.get("index").source()].concat();
+            let starts_again = out.memory.open_arguments.is_none() && arguments.word().starts_with('{');
+            if key.is_empty() || starts_again || out.memory.calls.find(&key).is_none() {
                 out.memory.calls.begin(&key, false);
                 out.tool_call();
             }
         }
-        out.arguments(function.at("arguments|input"));
+        out.arguments(arguments);
     }
 }

@@ -36,15 +36,17 @@ fn delta_kind(name: &str) -> Option<OutputKind> {
 }
 
 fn read(name: &str, json: Value, out: &mut Output) {
+    // llama.cpp gives its items no index.
+    let index = json.at("output_index|item_id|item.id|item.call_id");
     if let Some(kind) = delta_kind(name) {
         let delta = json.get("delta");
         out.memory.streamed[kind as usize] |= !delta.word().is_empty();
         return match kind {
-            ToolCall => out.call_arguments(json.get("output_index"), delta),
+            ToolCall => out.call_arguments(index, delta),
             _ => out.text(kind, delta),
         };
     }
-    let (item, index) = (json.get("item"), json.get("output_index"));
+    let item = json.get("item");
     match name {
         "response.output_item.added" => {
             if let Some(by_provider) = run_by_provider(item) {

@@ -9,6 +9,7 @@ use crate::json::{Unescaper, Value};
 use crate::report::OutputKind::{self, Answer, Reasoning, ToolCall};
 use crate::report::{FinishReason, ProviderTokens};
 use crate::units::TokenCount;
+use crate::wire::ObjectEnd;
 
 const LONGEST_MODEL_NAME: usize = 256;
 
@@ -32,7 +33,8 @@ pub struct Memory {
     pub aborted: bool,
     /// A message that is not the model's is being relayed.
     pub relaying: bool,
-    pub in_house_call: bool,
+    /// A call has begun whose arguments have not yet closed their object.
+    pub open_arguments: Option<ObjectEnd>,
 }
 
 pub struct Output<'a> {
@@ -106,7 +108,9 @@ impl<'a> Output<'a> {
         match kind {
             Answer => return self.memory.think.push(text, self.sink),
             Reasoning => self.memory.think.separated(self.sink),
-            ToolCall => {}
+            ToolCall => {
+                self.memory.open_arguments.take_if(|object| object.find(text.as_bytes()).is_some());
+            }
         }
         self.emit(Event::Output(kind, text));
     }
@@ -114,6 +118,7 @@ impl<'a> Output<'a> {
     pub fn tool_call(&mut self) {
         self.flush_answer();
         self.memory.called_a_tool = true;
+        self.memory.open_arguments = Some(ObjectEnd::default());
         self.emit(Event::ToolCall);
     }
 
@@ -161,7 +166,7 @@ impl<'a> Output<'a> {
         }
     }
 
-    /// `paths` lead to the counts of input, cached input, output and reasoning.
+    /// `paths` lead to the counts of input, cached input, output and reasoning; `-` where there is none.
     pub fn usage(&mut self, usage: Value, paths: &[&str; 4]) {
         if usage.exists() {
             let count = |index: usize| token_count(usage.at(paths[index]));

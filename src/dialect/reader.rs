@@ -72,7 +72,7 @@ impl Reader {
             Ok(document) => {
                 let json = document.root();
                 // The Responses API numbers its events in their data, and resumes by that number.
-                if frame.id.is_none() && stream.format == Format::OpenaiResponses {
+                if frame.id.is_none() && matches!(stream.format, Format::OpenaiResponses | Format::Unknown) {
                     let number = json.get("sequence_number").source();
                     if !number.is_empty() && self.replay.repeats(number, frame.data) {
                         return;
@@ -152,7 +152,7 @@ impl Stream {
                 bedrock::read_invocation_metrics(json, out);
             }
         }
-        if self.is_a_models() && !is_prefixed_line && (event == "error" || is_error(name, json)) {
+        if self.is_from_a_model() && !is_prefixed_line && (event == "error" || is_error(name, json)) {
             if self.format == Format::Unknown {
                 self.format =
                     if frame.framing == Framing::Aws { Format::Bedrock } else { error_format(json) };
@@ -169,7 +169,7 @@ impl Stream {
                 out.done();
             }
         } else if event == "error" {
-            if self.is_a_models() {
+            if self.is_from_a_model() {
                 out.error();
             }
         } else if frame.framing == Framing::Sse && is_one_of(event, "message token text delta chunk content")
@@ -195,7 +195,7 @@ impl Stream {
         }
     }
 
-    fn is_a_models(&self) -> bool {
+    fn is_from_a_model(&self) -> bool {
         self.hints.expected || self.format != Format::Unknown
     }
 }

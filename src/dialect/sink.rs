@@ -17,7 +17,8 @@ pub trait Sink {
 pub struct Extracted {
     pub answer: Option<String>,
     pub reasoning: Option<String>,
-    /// A piece of a call's arguments. A run of such messages is one call; an empty piece begins the next.
+    /// A piece of a call's arguments. A call lasts until they close their JSON object, or other output
+    /// comes. An empty piece begins a call.
     pub tool_call: Option<String>,
     /// The texts are all that there is so far, not deltas.
     pub cumulative: bool,

@@ -39,10 +39,9 @@ pub fn finish_reason(word: &str) -> Option<FinishReason> {
 
 pub fn is_error(name: &str, json: Value) -> bool {
     let error = json.get("error");
-    name == "error"
-        || error.has_children()
-        || !error.word().is_empty()
-        || json.get("object").word() == "error"
+    // In an event with a type of its own, `error` is a tool's or a step's, and the answer goes on.
+    let is_failure = (error.has_children() || !error.word().is_empty()) && !json.has("type");
+    name == "error" || is_failure || json.get("object").word() == "error"
 }
 
 /// The format of a stream that holds an error and nothing else. Most providers share one envelope, which
@@ -62,7 +61,7 @@ pub fn error_format(json: Value) -> Format {
 /// Where a provider puts its own timings.
 pub struct Clock {
     pub units_per_second: f64,
-    /// The paths of the queue, load, prompt and generation times.
+    /// The paths of the queue, load, prompt and generation times; `-` where there is none.
     pub durations: [&'static str; 4],
 }
 

@@ -63,6 +63,27 @@ impl Unescaper {
     }
 }
 
+pub(super) fn compact(mut json: &str, unescaper: &mut Unescaper, text: &mut String) {
+    let mut in_string = false;
+    while let Some(character) = json.chars().next() {
+        let (length, needless) = match json.as_bytes() {
+            [b'\\', b'u', b'0', b'0', b'0' | b'1', ..] => (2, false),
+            [b'\\', b'u', ..] => (6, true),
+            [b'\\', letter, ..] => (2, *letter == b'/'),
+            _ => (character.len_utf8(), false),
+        };
+        let Some((piece, rest)) = json.split_at_checked(length) else { return };
+        in_string ^= character == '"';
+        if needless {
+            unescaper.push(piece, text);
+        } else if in_string || character > ' ' {
+            unescaper.finish(text);
+            text.push_str(piece);
+        }
+        json = rest;
+    }
+}
+
 /// Exact for counts and right to about 14 digits otherwise, without the tables that `str::parse` links in.
 pub(super) fn number(source: &str) -> f64 {
     let (mut digits, mut decimals, mut exponent) = (0.0, 0_i32, 0_i32);

@@ -1,7 +1,7 @@
 //! Lookups in a parsed text. None fails: what is absent or of another type reads as empty.
 
 use super::parse::{Document, MISSING};
-use super::scalar::{Unescaper, number};
+use super::scalar::{Unescaper, compact, number};
 use std::ops::Range;
 
 #[derive(Clone, Copy)]
@@ -134,21 +134,16 @@ impl<'a> Value<'a> {
         self.document.text.get(node.start as usize + 1..node.end as usize - 1).unwrap_or("")
     }
 
-    /// Appends a string's text. Anything else is appended as JSON without white space.
+    /// Appends a string's text. Anything else is appended as JSON without white space or needless escapes,
+    /// so that it counts the same whichever library wrote it.
     pub fn write(self, text: &mut String) {
+        let mut unescaper = Unescaper::default();
         if self.is_string() {
-            let mut unescaper = Unescaper::default();
             unescaper.push(self.word(), text);
-            return unescaper.finish(text);
+        } else {
+            compact(self.source(), &mut unescaper, text);
         }
-        let (mut in_string, mut escaped) = (false, false);
-        for character in self.source().chars() {
-            if in_string || character > ' ' {
-                text.push(character);
-            }
-            in_string ^= character == '"' && !escaped;
-            escaped = character == '\\' && !escaped;
-        }
+        unescaper.finish(text);
     }
 
     pub fn number(self) -> Option<f64> {

@@ -11,6 +11,7 @@ pub mod socket_io;
 mod sse;
 mod text;
 
+pub(crate) use object_end::ObjectEnd;
 use sniff::{Labelled, Layout};
 
 /// One whole unit of a stream.

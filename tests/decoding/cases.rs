@@ -1,9 +1,11 @@
 //! Bodies with their right answers beside them: the project's fixtures, and a larger corpus where present.
 
 use crate::heard::{EXPECTED, Heard, UNEXPECTED};
+use base64::prelude::*;
 use serde_json::{Value, json};
 use std::fs;
 use std::path::{Path, PathBuf};
+use streamgauge::dialect::Decoder;
 
 fn bodies(folder: &Path) -> Vec<PathBuf> {
     let entries =
@@ -12,9 +14,13 @@ fn bodies(folder: &Path) -> Vec<PathBuf> {
     files.filter(|path| path.extension().is_some_and(|extension| extension == "body")).collect()
 }
 
+fn expectation(path: &Path) -> Value {
+    serde_json::from_slice(&fs::read(path.with_extension("json")).unwrap()).unwrap()
+}
+
 /// Every way in which the case at `path` is read wrongly. Only what a case states is checked.
 fn faults(path: &Path) -> Vec<String> {
-    let expected: Value = serde_json::from_slice(&fs::read(path.with_extension("json")).unwrap()).unwrap();
+    let expected = expectation(path);
     let (body, content_type) = (fs::read(path).unwrap(), expected["contentType"].as_str().unwrap());
     let heard = Heard::however_cut(content_type, EXPECTED, &body);
     let failed = expected["status"].as_u64().is_some_and(|status| status != 200);
@@ -60,5 +66,55 @@ fn every_case_of_the_corpus_is_read_right() {
     match check("../shared/streams") {
         0 => eprintln!("skipped: there is no corpus in ../shared/streams"),
         count => eprintln!("{count} cases"),
+    }
+}
+
+#[test]
+fn every_fixture_is_read_right() {
+    assert!(check("tests/fixtures") > 0);
+}
+
+/// The content type and the body of each fixture.
+pub fn fixtures() -> Vec<(String, Vec<u8>)> {
+    let mut paths = bodies(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures"));
+    paths.sort();
+    let read =
+        |path: &PathBuf| (expectation(path)["contentType"].as_str().unwrap().into(), fs::read(path).unwrap());
+    paths.iter().map(read).collect()
+}
+
+#[test]
+fn no_stream_counts_as_whole_before_its_last_output() {
+    for (content_type, body) in fixtures() {
+        let whole = Heard::of(&content_type, EXPECTED, [&body[..]]);
+        for length in (0..body.len()).step_by(7).filter(|_| whole.needs_end) {
+            let cut = Heard::of(&content_type, UNEXPECTED, [&body[..length]]);
+            if (&cut.answer, &cut.arguments) != (&whole.answer, &whole.arguments) && cut.format.is_some() {
+                assert_eq!(cut.outcome(), "truncated", "{}", String::from_utf8_lossy(&body[..length]));
+            }
+        }
+    }
+}
+
+#[test]
+fn recorded_servers_give_their_text_in_the_reads_that_completed_it() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/recordings");
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "json")) {
+        let recording = expectation(&path);
+        let (mut heard, mut times) = (Heard::default(), Vec::new());
+        let mut decoder = Decoder::new(recording["contentType"].as_str().unwrap(), EXPECTED);
+        for chunk in recording["chunks"].as_array().unwrap() {
+            let before = heard.answer.len();
+            decoder.push(&BASE64_STANDARD.decode(chunk[1].as_str().unwrap()).unwrap(), &mut heard);
+            times.extend((heard.answer.len() > before).then_some(&chunk[0]));
+        }
+        let expect = &recording["expect"];
+        assert_eq!(heard.answer, expect["answer"], "{path:?}");
+        assert_eq!((times[0], times[times.len() - 1]), (&expect["firstAnswerMs"], &expect["lastAnswerMs"]));
+        assert!(heard.done, "{path:?}");
+        if let Some(rate) = expect["serverTokensPerSecond"].as_f64() {
+            assert!((heard.timings.unwrap().tokens_per_second.unwrap() - rate).abs() < 0.01, "{path:?}");
+        }
     }
 }

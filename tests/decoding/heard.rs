@@ -1,5 +1,6 @@
 //! Feeds a decoder and sums up what it said.
 
+use std::fmt::Display;
 use streamgauge::dialect::{Decoder, Event, Hints, Sink};
 use streamgauge::limits::Limit;
 use streamgauge::report::{FinishReason, Format, OutputKind, ProviderTokens, ServerTimings};
@@ -99,6 +100,20 @@ impl Heard {
             _ => "complete",
         }
     }
+}
+
+/// An OpenAI chat event's data.
+pub fn chat(text: &str) -> String {
+    serde_json::json!({ "choices": [{ "delta": { "content": text } }] }).to_string()
+}
+
+pub fn sse<T: Display>(events: impl IntoIterator<Item = T>) -> String {
+    events.into_iter().map(|data| format!("data: {data}\n\n")).collect()
+}
+
+/// Reads events from a well-known path, however cut.
+pub fn hear<T: Display>(events: impl IntoIterator<Item = T>) -> Heard {
+    Heard::however_cut(SSE, EXPECTED, sse(events))
 }
 
 /// Pieces of up to `4 ^ seed` bytes, some of them empty.

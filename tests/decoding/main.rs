@@ -1,4 +1,12 @@
 //! Bytes to events: framing, formats and their limits.
 
+mod bounds;
 mod cases;
+mod extract;
+mod framing;
 mod heard;
+mod json;
+mod meaning;
+mod prompts;
+mod properties;
+mod recognition;

@@ -1,0 +1,161 @@
+//! What counts as answer, reasoning and tool call, where vendors differ.
+
+use crate::heard::*;
+use serde_json::{Value, json};
+use streamgauge::dialect::Decoder;
+use streamgauge::report::FinishReason;
+use streamgauge::units::TokenCount;
+
+fn delta(delta: Value) -> String {
+    json!({ "choices": [{ "delta": delta }] }).to_string()
+}
+
+#[test]
+fn think_tags_are_found_wherever_events_cut_them() {
+    let cases = [
+        ("<think>a < b</think>é", "a < b", "é"),
+        ("\n<think>a</think>b<think>c</think>d", "ac", "\nbd"),
+        ("<think>never closed </thi", "never closed </thi", ""),
+        ("opened in the prompt</think>b", "opened in the prompt", "b"),
+        ("<think>a</think>b</think>c", "a", "b</think>c"),
+        ("<<think><think></think>", "<think>", "<"),
+        ("<thinking>a</thinking> <thi", "", "<thinking>a</thinking> <thi"),
+        ("Write `<think>` and `</think>`.", "", "Write `<think>` and `</think>`."),
+    ];
+    for (text, reasoning, answer) in cases {
+        let characters: Vec<char> = text.chars().collect();
+        for size in 1..=characters.len() {
+            let heard = hear(characters.chunks(size).map(|piece| chat(&String::from_iter(piece))));
+            assert_eq!((&*heard.reasoning, &*heard.answer), (reasoning, answer), "{text} by {size}");
+        }
+    }
+}
+
+#[test]
+fn a_tag_is_text_where_reasoning_has_a_field_of_its_own() {
+    let heard = hear([delta(json!({ "reasoning": "Hm." })), chat("It ends at </think>.")]);
+    assert_eq!((&*heard.reasoning, &*heard.answer), ("Hm.", "It ends at </think>."));
+}
+
+#[test]
+fn only_a_possible_tag_is_held_back() {
+    let (mut decoder, mut heard) = (Decoder::new(SSE, EXPECTED), Heard::default());
+    for (text, so_far) in [("a <b", "a <b"), (" <th", "a <b "), ("ere", "a <b <there")] {
+        decoder.message(&chat(text), None, &mut heard);
+        assert_eq!(heard.answer, so_far);
+    }
+}
+
+#[test]
+fn surrogates_are_joined_across_events() {
+    let answer = |pieces: &[&str]| hear(pieces.iter().map(|piece| chat("X").replace('X', piece))).answer;
+    assert_eq!(answer(&[r"a\ud83d", "", r"\uDE42b"]), "a🙂b");
+    assert_eq!(answer(&[r"\ud83d", r"a\ude42", r"\ud83d\ud83d"]), "\u{fffd}a\u{fffd}\u{fffd}\u{fffd}");
+}
+
+#[test]
+fn only_the_first_choice_is_measured() {
+    let choice = |index, text, end: Option<&str>| json!({ "choices": [{ "index": index, "delta": { "content": text }, "finish_reason": end }] });
+    let heard = hear([choice(1, "x", None), choice(0, "a", None), choice(1, "y", Some("stop"))]);
+    assert_eq!((&*heard.answer, heard.more_choices, heard.outcome()), ("a", true, "truncated"));
+    let candidate = |index, text| json!({ "index": index, "content": { "parts": [{ "text": text }] } });
+    let heard = hear([json!({ "candidates": [candidate(0, "a"), candidate(1, "x")] })]);
+    assert_eq!((&*heard.answer, heard.more_choices), ("a", true));
+}
+
+#[test]
+fn repeated_text_and_running_totals_count_once() {
+    let event = |new, all, total| {
+        let choice = json!({ "delta": { "content": new }, "text": new, "message": { "content": all } });
+        json!({ "choices": [choice], "usage": { "prompt_tokens": 5, "completion_tokens": total } })
+    };
+    let summary = json!({ "choices": [{ "message": { "content": "ab" }, "finish_reason": "stop" }] });
+    let heard = hear([event("a", "a", 1), event("b", "ab", 2), summary]);
+    assert_eq!(
+        (&*heard.answer, heard.usage.input, heard.usage.output),
+        ("ab", Some(TokenCount(5)), Some(TokenCount(2)))
+    );
+
+    let twice = delta(json!({ "reasoning": "a", "reasoning_details": [{ "text": "a" }] }));
+    assert_eq!(hear([twice, delta(json!({ "reasoning_details": [{ "summary": "b" }] }))]).reasoning, "ab");
+}
+
+#[test]
+fn nulls_and_wrong_types_are_no_output() {
+    let odd = json!({ "content": 5, "reasoning": {}, "tool_calls": [null], "refusal": false });
+    let nulls = r#"{"choices":[{"delta":null,"finish_reason":""}],"usage":null,"error":null,"model":null}"#;
+    let usage = r#"{"choices":null,"usage":{"prompt_tokens":"5","completion_tokens":-1},"error":{}}"#;
+    assert_eq!(hear([&delta(odd), nulls, usage]), hear([chat("")]));
+}
+
+#[test]
+fn each_tool_call_counts_once_however_it_is_marked() {
+    let piece = |id: &str, index: Option<u8>, name: &str, arguments: &str| {
+        delta(
+            json!({ "tool_calls": [{ "id": id, "index": index, "function": { "name": name, "arguments": arguments } }] }),
+        )
+    };
+    let two_calls = [
+        [piece("a", Some(0), "f", "{"), piece("", Some(0), "", "}"), piece("b", Some(1), "f", "{}")],
+        [piece("a", Some(0), "f", "{"), piece("a", Some(0), "f", "}"), piece("b", Some(0), "f", "{}")],
+        [piece("", Some(0), "f", "{"), piece("", Some(0), "f", "}"), piece("", Some(0), "f", "{}")],
+        [piece("", None, "f", "{"), piece("x", None, "", "}"), piece("", None, "g", "{}")],
+    ];
+    for events in two_calls {
+        let heard = hear(&events);
+        assert_eq!((heard.tool_calls, &*heard.arguments, heard.tool_waits), (2, "{}{}", 0), "{events:?}");
+    }
+    assert_eq!(hear([delta(json!({ "function_call": { "name": "f", "arguments": "{}" } }))]).tool_calls, 1);
+}
+
+#[test]
+fn responses_items_without_an_index_are_told_apart_by_id() {
+    let item = |stage: &str, id| {
+        let item = json!({ "type": "function_call", "call_id": id, "arguments": "{}" });
+        json!({ "type": format!("response.output_item.{stage}"), "item": item })
+    };
+    let piece =
+        |id| json!({ "type": "response.function_call_arguments.delta", "item_id": id, "delta": "{}" });
+    let heard = hear([
+        item("added", "a"),
+        piece("a"),
+        item("added", "b"),
+        piece("b"),
+        item("done", "a"),
+        item("done", "b"),
+    ]);
+    assert_eq!((heard.tool_calls, &*heard.arguments), (2, "{}{}"));
+}
+
+#[test]
+fn an_answer_is_whole_at_its_finish_reason_or_at_done() {
+    let finish = |reason| json!({ "choices": [{ "delta": {}, "finish_reason": reason }] }).to_string();
+    assert_eq!(hear([chat("a")]).outcome(), "truncated");
+    assert_eq!(hear([chat("a"), "[DONE]".into()]).outcome(), "complete");
+    assert_eq!(hear([chat("a"), finish("tool_calls"), chat("b")]).outcome(), "truncated");
+    assert_eq!(hear([chat("a"), finish("error")]).outcome(), "error");
+    for (word, reason) in [
+        ("eos", FinishReason::Stop),
+        ("content_filter", FinishReason::ContentFilter),
+        ("new", FinishReason::Other),
+    ] {
+        let heard = hear([chat("a"), finish(word)]);
+        assert_eq!((heard.outcome(), heard.finish), ("complete", Some(reason)));
+    }
+}
+
+#[test]
+fn a_failed_tool_does_not_fail_the_answer() {
+    let events = [
+        r#"{"type":"start-step"}"#,
+        r#"{"type":"tool-error","error":"No such city"}"#,
+        r#"{"type":"finish"}"#,
+    ];
+    assert_eq!(hear(events).outcome(), "complete");
+}
+
+#[test]
+fn running_timings_are_not_the_servers_figure() {
+    let event = r#"{"choices":[{"delta":{"content":"a"}}],"timings":{"predicted_n":1,"predicted_ms":0.001}}"#;
+    assert_eq!(hear([event]).timings, None);
+}
