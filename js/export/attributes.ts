@@ -1,0 +1,74 @@
+// The attributes that the OpenTelemetry GenAI conventions put on every client metric.
+import type { SavedReport } from '../common/saved.js';
+import type { Format } from '../generated/report.js';
+
+export type Attributes = Record<string, string | number>;
+
+const PROVIDER_BY_HOST: [RegExp, string][] = [
+  [/(^|\.)api\.openai\.com$/, 'openai'],
+  [/^api\.anthropic\.com$/, 'anthropic'],
+  [/^generativelanguage\.googleapis\.com$/, 'gcp.gemini'],
+  [/(^|-)aiplatform\.googleapis\.com$/, 'gcp.vertex_ai'],
+  [/\.openai\.azure\.com$/, 'azure.ai.openai'],
+  [/\.(services|inference|models)\.ai\.azure\.com$/, 'azure.ai.inference'],
+  [/^bedrock-runtime\b.*\.amazonaws\.com$/, 'aws.bedrock'],
+  [/^api\.cohere\.(com|ai)$/, 'cohere'],
+  [/^api\.deepseek\.com$/, 'deepseek'],
+  [/^api\.groq\.com$/, 'groq'],
+  [/^api\.mistral\.ai$/, 'mistral_ai'],
+  [/^api\.moonshot\.(ai|cn)$/, 'moonshot_ai'],
+  [/^api\.perplexity\.ai$/, 'perplexity'],
+  [/^api\.x\.ai$/, 'x_ai'],
+];
+
+/** Behind the page's own server the format is the best knowledge there is, which is all that is asked for. */
+const PROVIDER_BY_FORMAT: Partial<Record<Format, string>> = {
+  'openai-chat': 'openai',
+  'openai-completions': 'openai',
+  'openai-responses': 'openai',
+  anthropic: 'anthropic',
+  gemini: 'gcp.gen_ai',
+  bedrock: 'aws.bedrock',
+  cohere: 'cohere',
+  ollama: 'ollama',
+  'llama-cpp': 'llama.cpp',
+};
+
+const OPERATION_BY_FORMAT: Partial<Record<Format, string>> = {
+  'openai-completions': 'text_completion',
+  'llama-cpp': 'text_completion',
+  gemini: 'generate_content',
+};
+
+function serverOf(url: string | null): { address: string; port: number } | undefined {
+  try {
+    const { hostname, port, protocol } = new URL(url ?? '');
+    if (!hostname) return undefined;
+    return {
+      address: hostname.replace(/^\[|\]$/g, ''),
+      port: Number(port || (/s:$/.test(protocol) ? 443 : 80)),
+    };
+  } catch {
+    // `describe` may have named a route and no host.
+    return undefined;
+  }
+}
+
+export function commonAttributes({ request }: SavedReport, provider?: string): Attributes {
+  const server = serverOf(request.url);
+  const byHost = server && PROVIDER_BY_HOST.find(([host]) => host.test(server.address))?.[1];
+  return {
+    'gen_ai.operation.name': OPERATION_BY_FORMAT[request.format] ?? 'chat',
+    'gen_ai.provider.name': provider ?? byHost ?? PROVIDER_BY_FORMAT[request.format] ?? 'unknown',
+    ...(request.model && { 'gen_ai.response.model': request.model }),
+    ...(server && { 'server.address': server.address, 'server.port': server.port }),
+  };
+}
+
+export function errorAttributes({ outcome, errorKind, request }: SavedReport): Attributes {
+  if (outcome === 'truncated') return { 'error.type': 'truncated' };
+  if (outcome !== 'error') return {};
+  return {
+    'error.type': errorKind === 'http' && request.status ? `${request.status}` : (errorKind ?? '_OTHER'),
+  };
+}
