@@ -49,10 +49,7 @@ impl Sample {
             end_ms: timing.end_ms.map(f64::from),
             prompt_tokens: report.prompt_tokens(),
             output_tokens: tokens.output.map(f64::from),
-            cached_prompt_share: tokens.provider.and_then(|usage| {
-                let (cached, input) = (usage.cached_input?.0, usage.input?.0);
-                (input >= 1.0).then(|| (cached / input).min(1.0))
-            }),
+            cached_prompt_share: report.cached_prompt_share(),
         }
     }
 

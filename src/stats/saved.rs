@@ -31,6 +31,7 @@ pub struct SavedReport {
 pub(super) struct Request {
     pub url: Option<String>,
     pub model: Option<String>,
+    pub format: Option<String>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -75,7 +76,19 @@ pub(super) struct Page {
 impl SavedReport {
     /// Our own count where the request could be read, and otherwise the provider's.
     pub(super) fn prompt_tokens(&self) -> Option<f64> {
-        self.tokens.prompt.or(self.tokens.provider.and_then(|usage| usage.input)).map(f64::from)
+        self.tokens.prompt.map(f64::from).or_else(|| self.provider_input())
+    }
+
+    pub(super) fn cached_prompt_share(&self) -> Option<f64> {
+        let (cached, input) = (self.tokens.provider?.cached_input?.0, self.provider_input()?);
+        (input >= 1.0).then(|| (cached / input).min(1.0))
+    }
+
+    fn provider_input(&self) -> Option<f64> {
+        let usage = self.tokens.provider?;
+        // These two leave cached tokens out of their input count.
+        let is_apart = matches!(self.request.format.as_deref(), Some("anthropic" | "bedrock"));
+        Some(usage.input?.0 + usage.cached_input.filter(|_| is_apart).map_or(0.0, f64::from))
     }
 }
 
@@ -158,7 +171,11 @@ impl From<&Report> for SavedReport {
             simulated: report.simulated,
             outcome: report.outcome,
             error_kind: report.error_kind.map(json_name),
-            request: Request { url: request.url.clone(), model: request.model.clone() },
+            request: Request {
+                url: request.url.clone(),
+                model: request.model.clone(),
+                format: Some(json_name(request.format)),
+            },
             timing: Timing {
                 visible_latency_ms: time(timing.visible_latency_ms),
                 first_output_ms: time(timing.first_output_ms),

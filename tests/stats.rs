@@ -1,0 +1,100 @@
+//! Statistics over reports read from JSON, as they are stored.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+use streamgauge::stats::{
+    CompareOptions, Distribution, Sample, SavedReport, Summary, SummaryOptions, Verdict, compare, summarize,
+};
+
+fn stored(started_at: f64, end_ms: f64, tokens: u32, rate: f64) -> Value {
+    json!({
+        "schema": 1, "startedAt": 1.8e12 + started_at, "simulated": false, "outcome": "complete",
+        "request": {}, "timing": { "endMs": end_ms }, "tokens": { "source": "o200k_base", "output": tokens },
+        "speed": { "tokensPerSecond": rate }, "page": { "hidden": false },
+    })
+}
+
+fn sample(report: Value) -> Sample {
+    Sample::new(&serde_json::from_value(report).unwrap(), None)
+}
+
+fn summary_of(reports: impl IntoIterator<Item = Value>) -> Summary {
+    summarize(&reports.into_iter().map(sample).collect::<Vec<_>>(), SummaryOptions::default())
+}
+
+fn at_rates(rates: &[f64]) -> Vec<Sample> {
+    rates.iter().map(|&rate| sample(stored(0.0, 1000.0, 30, rate))).collect()
+}
+
+#[test]
+fn a_hundred_streams_at_30_make_3000_together() {
+    let summary = summary_of((0..100).map(|_| stored(0.0, 10_000.0, 300, 30.0)));
+    assert_eq!(summary.tokens_per_second.unwrap().p50, 30.0);
+    assert_eq!(summary.system_tokens_per_second, Some(3000.0));
+    assert_eq!(summary.mean_concurrency, Some(100.0));
+}
+
+#[test]
+fn a_side_with_under_five_values_gets_no_verdict() {
+    let verdict = |count| {
+        let (slow, fast) = (at_rates(&vec![30.0; count]), at_rates(&[45.0; 20]));
+        compare(&slow, &fast, CompareOptions::default()).tokens_per_second.unwrap().verdict
+    };
+    assert_eq!([verdict(1), verdict(4), verdict(5)], [Verdict::Unclear, Verdict::Unclear, Verdict::Better]);
+}
+
+#[test]
+fn no_change_is_a_percentage_of_zero() {
+    let comparison = compare(&at_rates(&[0.0; 9]), &at_rates(&[5.0; 9]), CompareOptions::default());
+    assert_eq!(comparison.tokens_per_second, None);
+}
+
+fn any_json() -> impl Strategy<Value = Value> {
+    prop_oneof![
+        Just(Value::Null),
+        any::<bool>().prop_map(Value::from),
+        any::<f64>().prop_map(Value::from),
+        (0.0..1e15).prop_map(Value::from),
+        ".{0,8}".prop_map(Value::from),
+        Just(json!({})),
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_percentile_is_the_least_value_with_that_share_at_or_below_it(
+        values in prop::collection::vec((0..50_u32).prop_map(f64::from), 1..300),
+    ) {
+        let spread = Distribution::of(values.clone()).unwrap();
+        for (percent, found) in [(1, spread.p1), (10, spread.p10), (50, spread.p50), (90, spread.p90), (99, spread.p99)] {
+            let covers = |limit: &f64| values.iter().filter(|value| *value <= limit).count() * 100 >= percent * values.len();
+            prop_assert_eq!(Some(found), values.iter().copied().filter(covers).min_by(f64::total_cmp));
+        }
+    }
+
+    #[test]
+    fn the_system_rate_counts_each_busy_millisecond_once(
+        flights in prop::collection::vec((0..400_u32, 1..80_u32), 1..20),
+    ) {
+        let busy = (0..500).filter(|at| flights.iter().any(|&(start, length)| (start..start + length).contains(at))).count();
+        let summary = summary_of(flights.iter().map(|&(start, length)| stored(start.into(), length.into(), 7, 1.0)));
+        prop_assert_eq!(summary.system_tokens_per_second, Some(flights.len() as f64 * 7000.0 / busy as f64));
+    }
+
+    #[test]
+    fn a_damaged_report_is_refused_or_gives_finite_figures(
+        field in prop::sample::select(vec!["/startedAt", "/timing", "/timing/endMs", "/tokens/output", "/speed/tokensPerSecond", "/outcome"]),
+        value in any_json(),
+    ) {
+        let mut report = stored(0.0, 1000.0, 30, 30.0);
+        *report.pointer_mut(field).unwrap() = value;
+        if let Ok(report) = serde_json::from_value::<SavedReport>(report) {
+            let summary = summarize(&[Sample::new(&report, Some(&"hour".parse().unwrap()))], SummaryOptions::default());
+            let printed = format!("{summary:?}");
+            prop_assert!(!printed.contains("NaN") && !printed.contains(": inf") && !printed.contains("(inf"), "{}", printed);
+        }
+    }
+}
