@@ -1,4 +1,4 @@
-//! What the estimate sees of each character: four places in the table of weights. The program that fits the
+//! What the estimate sees of each character: five places in the table of weights. The program that fits the
 //! weights, `tokenizer/examples/estimate`, shares this file.
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -41,12 +41,31 @@ const ASCII_PAIR_SLOTS: usize = 1021;
 const OTHER_SLOTS: usize = 509;
 
 const RUNS_AT: usize = KINDS * KINDS;
-pub const BLOCKS_AT: usize = RUNS_AT + KINDS * RUN_LENGTHS;
+pub const SENSITIVITIES_AT: usize = RUNS_AT + KINDS * RUN_LENGTHS;
+pub const BLOCKS_AT: usize = SENSITIVITIES_AT + KINDS * RUN_LENGTHS;
 pub const SPELLINGS_AT: usize = BLOCKS_AT + (0x1_0000 >> BLOCK_BITS);
-pub const FEATURES: usize = SPELLINGS_AT + ASCII_PAIR_SLOTS + OTHER_SLOTS + KINDS;
+/// Where spelling says nothing, there is one weight a kind.
+const PLAIN_SLOTS_AT: usize = ASCII_PAIR_SLOTS + OTHER_SLOTS;
+pub const FEATURES: usize = SPELLINGS_AT + PLAIN_SLOTS_AT + KINDS;
 
 /// Weights are in these parts of a token.
-pub const WEIGHT_UNIT: u8 = 16;
+pub const WEIGHT_UNIT: i32 = 32;
+/// How strange the text is to the vocabulary, from -1 to 1, is the running mean of about this many spelling
+/// weights...
+pub const STRANGENESS_SPAN: i32 = 16;
+/// ...times this.
+pub const STRANGENESS_GAIN: i32 = 8;
+
+/// Where one character's weights are.
+#[derive(Debug, Clone, Copy)]
+pub struct Features {
+    /// Its kind with the last one's, how far into a word or run it is, and its Unicode block.
+    pub shape: [usize; 3],
+    /// Itself, or for an alphabet the pair that it ends.
+    pub spelling: usize,
+    /// What strangeness adds here: a long word is one token in English, and several in Finnish.
+    pub sensitivity: usize,
+}
 
 /// All that is remembered of the text so far.
 #[derive(Debug, Clone, Default)]
@@ -57,9 +76,7 @@ pub struct Context {
 }
 
 impl Context {
-    /// The next character's features: its kind with the last one's, how far into a word or run it is, its
-    /// Unicode block, and its spelling.
-    pub fn advance(&mut self, character: char) -> [usize; 4] {
+    pub fn advance(&mut self, character: char) -> Features {
         let code = (character as usize).min(0xffff);
         let range = RANGE_STARTS.iter().rposition(|&start| usize::from(start) <= code);
         let kind = RANGE_KINDS[range.unwrap_or(0)];
@@ -73,21 +90,22 @@ impl Context {
             _ => (self.run + 1).min(RUN_LENGTHS - 1),
         };
 
-        // Pairs of letters tell a language that the vocabulary knows well from one that it does not.
+        let repeats = code == self.previous && run > 1;
         let spelling = match code {
-            _ if code == self.previous && run > 1 => ASCII_PAIR_SLOTS + OTHER_SLOTS + kind as usize,
+            _ if repeats || kind == OtherScript => PLAIN_SLOTS_AT + kind as usize,
+            // Setting this bit makes a letter small.
             ..0x80 => ((self.previous | 0x20).min(0x7f) * 32 + (code | 0x20)) % ASCII_PAIR_SLOTS,
-            0x370..0x530 => ASCII_PAIR_SLOTS + (self.previous * 37 + code) % OTHER_SLOTS,
+            0x400..0x530 => ASCII_PAIR_SLOTS + (self.previous * 37 + code) % OTHER_SLOTS,
             _ => ASCII_PAIR_SLOTS + code % OTHER_SLOTS,
         };
 
-        let features = [
-            self.kind as usize * KINDS + kind as usize,
-            RUNS_AT + kind as usize * RUN_LENGTHS + run,
-            BLOCKS_AT + (code >> BLOCK_BITS),
-            SPELLINGS_AT + spelling,
-        ];
+        let kinds = self.kind as usize * KINDS + kind as usize;
+        let place = kind as usize * RUN_LENGTHS + run;
         *self = Self { previous: code, kind, run };
-        features
+        Features {
+            shape: [kinds, RUNS_AT + place, BLOCKS_AT + (code >> BLOCK_BITS)],
+            spelling: SPELLINGS_AT + spelling,
+            sensitivity: SENSITIVITIES_AT + place,
+        }
     }
 }

@@ -1,35 +1,45 @@
-//! Estimates o200k_base tokens without the vocabulary. Each character costs the sum of four weights, which
+//! Estimates o200k_base tokens without the vocabulary. Each character costs the sum of a few weights, which
 //! were fitted to real text; `docs/tokens.md` has the method and the errors.
 
 mod features;
 mod weights;
 
 use crate::units::TokenCount;
-use features::{Context, WEIGHT_UNIT};
+use features::{Context, Features, STRANGENESS_GAIN, STRANGENESS_SPAN, WEIGHT_UNIT};
 use weights::WEIGHTS;
 
-/// Costs are in these parts of a token. No token has more characters, so each character costs at least one.
-const COST_UNIT: u8 = 128;
+/// A strangeness of 1, in fixed point.
+const ONE: i32 = 4096;
+/// Costs are in these parts of a token.
+const COST_UNIT: i32 = WEIGHT_UNIT * ONE;
+/// No token has more than 128 characters.
+const LEAST_COST: i32 = COST_UNIT / 128;
 
 /// A running estimate. It never falls, and does not depend on how the text was cut.
 #[derive(Debug, Clone, Default)]
 pub struct Estimator {
     cost: u64,
     context: Context,
+    strangeness: i32,
 }
 
 impl Estimator {
     /// Adds the next part of the text.
     pub fn push(&mut self, text: &str) {
+        let weight = |at: usize| WEIGHTS.get(at).map_or(0, |&weight| i32::from(weight));
         for character in text.chars() {
-            let weight: i32 = self.context.advance(character).iter().map(|&at| i32::from(WEIGHTS[at])).sum();
-            self.cost += (weight * i32::from(COST_UNIT / WEIGHT_UNIT)).max(1) as u64;
+            let Features { shape, spelling, sensitivity } = self.context.advance(character);
+            let evidence = weight(spelling) * (STRANGENESS_GAIN * ONE / WEIGHT_UNIT);
+            self.strangeness += (evidence - self.strangeness) / STRANGENESS_SPAN;
+            let plain = weight(shape[0]) + weight(shape[1]) + weight(shape[2]) + weight(spelling);
+            let cost = plain * ONE + weight(sensitivity) * self.strangeness.clamp(-ONE, ONE);
+            self.cost += cost.max(LEAST_COST) as u64;
         }
     }
 
     /// The estimate for all the text so far: at least 1 once there is any.
     pub fn tokens(&self) -> TokenCount {
-        let nearest = (self.cost + u64::from(COST_UNIT / 2)) / u64::from(COST_UNIT);
+        let nearest = (self.cost + COST_UNIT as u64 / 2) / COST_UNIT as u64;
         TokenCount(u32::try_from(nearest.max(self.cost.min(1))).unwrap_or(u32::MAX))
     }
 }
