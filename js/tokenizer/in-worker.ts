@@ -40,7 +40,6 @@ export function countInWorker(worker: Worker): (module: WebAssembly.Module, fall
     const timer = setTimeout(giveUp, START_TIMEOUT_MS);
     void ask(module).then((reply) => {
       clearTimeout(timer);
-      // The Worker's script may have come with a stricter Content-Security-Policy than the page's.
       if (reply !== 'unusable' && 'error' in reply) giveUp();
     });
     return async (texts) => {

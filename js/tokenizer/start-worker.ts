@@ -27,8 +27,7 @@ export function startWorker(script: URL): Worker | undefined {
     if (script.origin === origin && origin !== 'null') return new Worker(trusted(script.href), options);
     // A Worker's own URL must be of the page's origin, but it may import from any other.
     const importer = new Blob([`import ${JSON.stringify(script.href)}`], { type: 'text/javascript' });
-    const url = URL.createObjectURL(importer);
-    return new Worker(trusted(url), options);
+    return new Worker(trusted(URL.createObjectURL(importer)), options);
   } catch {
     return undefined;
   }
