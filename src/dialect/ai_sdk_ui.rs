@@ -27,10 +27,16 @@ fn recognises(name: &str, json: Value) -> bool {
 }
 
 fn read(name: &str, json: Value, out: &mut Output) {
+    match name {
+        "text-delta" => out.answer(json.get("delta")),
+        "reasoning-delta" => out.reasoning(json.get("delta")),
+        _ => read_step(name, json, out),
+    }
+}
+
+fn read_step(name: &str, json: Value, out: &mut Output) {
     let (id, by_provider) = (json.get("toolCallId"), json.get("providerExecuted").is_true());
     match name {
-        "text-delta" => out.answer(json.at("delta|text|textDelta")),
-        "reasoning-delta" => out.reasoning(json.at("delta|text")),
         "tool-input-start" => out.begin_call(id, by_provider),
         "tool-input-delta" => out.call_arguments(id, json.get("inputTextDelta")),
         "tool-input-available" | "tool-input-error" => {

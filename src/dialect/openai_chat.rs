@@ -111,7 +111,7 @@ fn read_tool_calls(delta: Value, out: &mut Output) {
         if !function.get("name").word().is_empty() {
             // Vendors leave out the index or the id, give every call the same ones, or repeat them and the
             // name with each piece. Where they tell nothing, a second object of arguments does.
-            let key = [call.get("id").word(), call.get("index").source()].concat();
+            let key = String::from(call.get("id").word()) + call.get("index").source();
             let starts_again = out.memory.open_arguments.is_none() && arguments.word().starts_with('{');
             if key.is_empty() || starts_again || out.memory.calls.find(&key).is_none() {
                 out.memory.calls.begin(&key, false);

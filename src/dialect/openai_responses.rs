@@ -15,6 +15,8 @@ const USAGE: [&str; 4] = [
     "output_tokens",
     "output_tokens_details.reasoning_tokens",
 ];
+/// What tells items apart. llama.cpp gives them no index.
+const ITEM: &str = "output_index|item_id|item.id|item.call_id";
 const CLIENT_CALLS: &str =
     "function_call custom_tool_call computer_call local_shell_call shell_call apply_patch_call";
 
@@ -36,17 +38,15 @@ fn delta_kind(name: &str) -> Option<OutputKind> {
 }
 
 fn read(name: &str, json: Value, out: &mut Output) {
-    // llama.cpp gives its items no index.
-    let index = json.at("output_index|item_id|item.id|item.call_id");
     if let Some(kind) = delta_kind(name) {
         let delta = json.get("delta");
         out.memory.streamed[kind as usize] |= !delta.word().is_empty();
         return match kind {
-            ToolCall => out.call_arguments(index, delta),
+            ToolCall => out.call_arguments(json.at(ITEM), delta),
             _ => out.text(kind, delta),
         };
     }
-    let item = json.get("item");
+    let (item, index) = (json.get("item"), json.at(ITEM));
     match name {
         "response.output_item.added" => {
             if let Some(by_provider) = run_by_provider(item) {

@@ -20,7 +20,7 @@ pub struct Memory {
     unescapers: [Unescaper; 3],
     /// Bytes of text so far, by kind.
     sent: [usize; 3],
-    scratch: String,
+
     model: String,
     called_a_tool: bool,
     pub calls: ToolCalls,
@@ -73,13 +73,12 @@ impl<'a> Output<'a> {
     /// New text. Anything but a string is ignored.
     pub fn text(&mut self, kind: OutputKind, string: Value) {
         let escaped = string.word();
-        if !escaped.is_empty() {
-            let mut text = std::mem::take(&mut self.memory.scratch);
-            text.clear();
-            self.memory.unescapers[kind as usize].push(escaped, &mut text);
-            self.plain(kind, &text);
-            self.memory.scratch = text;
+        if self.memory.unescapers[kind as usize].would_keep(escaped) {
+            return self.plain(kind, escaped);
         }
+        let mut text = String::with_capacity(escaped.len());
+        self.memory.unescapers[kind as usize].push(escaped, &mut text);
+        self.plain(kind, &text);
     }
 
     /// A string that holds all the text so far.

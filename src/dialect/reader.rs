@@ -134,10 +134,8 @@ impl Stream {
             return self.other(frame, None, out);
         }
         self.structured = true;
-        let name = match json.get("type").word() {
-            own if own.is_empty() || is_prefixed_line => event,
-            own => own,
-        };
+        let own_type = json.get("type").word();
+        let name = if own_type.is_empty() || is_prefixed_line { event } else { own_type };
         if self.dialect.is_none() {
             self.dialect = DIALECTS.iter().find(|dialect| (dialect.recognises)(name, json));
             if let Some(dialect) = self.dialect.filter(|_| self.format != Format::Custom) {
@@ -152,7 +150,7 @@ impl Stream {
                 bedrock::read_invocation_metrics(json, out);
             }
         }
-        if self.is_from_a_model() && !is_prefixed_line && (event == "error" || is_error(name, json)) {
+        if self.is_from_a_model() && !is_prefixed_line && (event == "error" || is_error(own_type, json)) {
             if self.format == Format::Unknown {
                 self.format =
                     if frame.framing == Framing::Aws { Format::Bedrock } else { error_format(json) };

@@ -37,11 +37,13 @@ pub fn finish_reason(word: &str) -> Option<FinishReason> {
     )
 }
 
-pub fn is_error(name: &str, json: Value) -> bool {
+/// In an event with a type of its own, `error` is a tool's or a step's, and the answer goes on.
+pub fn is_error(own_type: &str, json: Value) -> bool {
+    if !own_type.is_empty() {
+        return own_type == "error" || json.get("object").word() == "error";
+    }
     let error = json.get("error");
-    // In an event with a type of its own, `error` is a tool's or a step's, and the answer goes on.
-    let is_failure = (error.has_children() || !error.word().is_empty()) && !json.has("type");
-    name == "error" || is_failure || json.get("object").word() == "error"
+    error.has_children() || !error.word().is_empty()
 }
 
 /// The format of a stream that holds an error and nothing else. Most providers share one envelope, which

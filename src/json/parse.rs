@@ -52,8 +52,7 @@ impl Parser {
         if self.nodes.len() > NODES_KEPT {
             self.nodes = Vec::new();
         }
-        self.nodes.clear();
-        self.nodes.push(Node::default());
+
         u32::try_from(text.len()).map_err(|_| Error::Syntax)?;
         fill(&mut self.nodes, text.as_bytes())?;
         Ok(Document { text, nodes: &self.nodes })
@@ -62,8 +61,14 @@ impl Parser {
 
 fn fill(nodes: &mut Vec<Node>, bytes: &[u8]) -> Result<(), Error> {
     let (mut at, mut depth, mut open, mut in_object) = (0, 0, MISSING, false);
+    let mut count = ROOT;
     loop {
-        let mut node = Node::default();
+        // The last parse's nodes are written over, which is quicker than clearing and pushing.
+        if count >= nodes.len() {
+            nodes.resize(count * 2, Node::default());
+        }
+        let (index, mut node) = (count, Node::default());
+        count += 1;
         let mut first = next_token(bytes, &mut at);
         if in_object {
             require(first == b'"')?;
@@ -81,16 +86,16 @@ fn fill(nodes: &mut Vec<Node>, bytes: &[u8]) -> Result<(), Error> {
                 return Err(Error::TooDeep);
             }
             node.after = open as u32;
-            (open, in_object) = (nodes.len(), first == b'{');
-            nodes.push(node);
+            (open, in_object) = (index, first == b'{');
+            nodes[index] = node;
             at += 1;
             if next_token(bytes, &mut at) != closer(in_object) {
                 continue;
             }
         } else {
             at = if first == b'"' { string_end(bytes, at + 1)? } else { word_end(bytes, at)? };
-            (node.end, node.after) = (at as u32, nodes.len() as u32 + 1);
-            nodes.push(node);
+            (node.end, node.after) = (at as u32, count as u32);
+            nodes[index] = node;
         }
         loop {
             let token = next_token(bytes, &mut at);
@@ -102,10 +107,10 @@ fn fill(nodes: &mut Vec<Node>, bytes: &[u8]) -> Result<(), Error> {
                 break;
             }
             require(token == closer(in_object))?;
-            let after = nodes.len() as u32;
+
             let closed = &mut nodes[open];
             open = closed.after as usize;
-            (closed.end, closed.after) = (at as u32, after);
+            (closed.end, closed.after) = (at as u32, count as u32);
             in_object = bytes[nodes[open].start as usize] == b'{';
             depth -= 1;
         }

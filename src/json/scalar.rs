@@ -10,12 +10,17 @@ pub struct Unescaper {
 }
 
 impl Unescaper {
+    /// Whether `escaped` is already its own text, as most tokens are.
+    pub fn would_keep(&self, escaped: &str) -> bool {
+        self.high_surrogate.is_none() && next_backslash(escaped.as_bytes(), 0) >= escaped.len()
+    }
+
     /// Appends the text of `escaped`, a string's content.
     pub fn push(&mut self, escaped: &str, text: &mut String) {
         let bytes = escaped.as_bytes();
         let mut at = 0;
         while at < bytes.len() {
-            let backslash = find_either(bytes, at, b'\\', b'\\');
+            let backslash = next_backslash(bytes, at);
             if backslash > at {
                 self.finish(text);
                 text.push_str(escaped.get(at..backslash).unwrap_or(""));
@@ -61,6 +66,10 @@ impl Unescaper {
             text.push(char::REPLACEMENT_CHARACTER);
         }
     }
+}
+
+fn next_backslash(bytes: &[u8], from: usize) -> usize {
+    find_either(bytes, from, b'\\', b'\\')
 }
 
 pub(super) fn compact(mut json: &str, unescaper: &mut Unescaper, text: &mut String) {

@@ -84,6 +84,7 @@ impl<'a> Value<'a> {
         self.document.text.get(self.span()).unwrap_or("")
     }
 
+    #[inline(always)]
     fn first_byte(self) -> u8 {
         if self.index == MISSING {
             return b'n';
