@@ -76,7 +76,10 @@ pub(super) fn compact(mut json: &str, unescaper: &mut Unescaper, text: &mut Stri
     let mut in_string = false;
     while let Some(character) = json.chars().next() {
         let (length, needless) = match json.as_bytes() {
-            [b'\\', b'u', b'0', b'0', b'0' | b'1', ..] => (2, false),
+            // Control characters, quotes and backslashes do need theirs.
+            [b'\\', b'u', b'0', b'0', b'0' | b'1', ..]
+            | [b'\\', b'u', b'0', b'0', b'2', b'2', ..]
+            | [b'\\', b'u', b'0', b'0', b'5', b'c' | b'C', ..] => (2, false),
             [b'\\', b'u', ..] => (6, true),
             [b'\\', letter, ..] => (2, *letter == b'/'),
             _ => (character.len_utf8(), false),
