@@ -21,6 +21,7 @@ mod prompt;
 mod reader;
 mod replay;
 mod sink;
+mod stream;
 mod think;
 mod tool_calls;
 mod vocabulary;

@@ -121,35 +121,6 @@ impl<'a> Output<'a> {
         self.emit(Event::ToolCall);
     }
 
-    /// Begins a call whose later events name it by `id`.
-    pub fn begin_call(&mut self, id: Value, by_provider: bool) {
-        self.memory.calls.begin(id.source(), by_provider);
-        // A provider's own call is not output, so the time spent writing it belongs to the wait.
-        if by_provider { self.tool_wait() } else { self.tool_call() }
-    }
-
-    /// Arguments of the call named `id`.
-    pub fn call_arguments(&mut self, id: Value, piece: Value) {
-        if let Some(call) = self.memory.calls.find(id.source()) {
-            call.has_arguments |= !piece.word().is_empty();
-            if call.by_provider {
-                return;
-            }
-        }
-        self.arguments(piece);
-    }
-
-    /// A call is whole. It may not have been announced, and its arguments may not have been streamed.
-    pub fn end_call(&mut self, id: Value, by_provider: bool, arguments: Value) {
-        if self.memory.calls.find(id.source()).is_none() {
-            self.begin_call(id, by_provider);
-        }
-        if self.memory.calls.find(id.source()).is_some_and(|call| !call.has_arguments) {
-            self.call_arguments(id, arguments);
-        }
-        self.memory.calls.end(id.source());
-    }
-
     pub fn tool_wait(&mut self) {
         self.flush_answer();
         self.emit(Event::ToolWait);

@@ -1,5 +1,7 @@
 //! The tool calls that a stream has begun, so that each is counted once and its arguments are too.
 
+use super::Output;
+use crate::json::Value;
 use crate::wire::scan::digest;
 
 /// Far more than a model opens at once. Past it the oldest is forgotten, which keeps lookups quick.
@@ -44,5 +46,36 @@ impl ToolCalls {
         if let Some(call) = self.find(id) {
             call.key = !call.key;
         }
+    }
+}
+
+impl Output<'_> {
+    /// Begins a call whose later events name it by `id`.
+    pub fn begin_call(&mut self, id: Value, by_provider: bool) {
+        self.memory.calls.begin(id.source(), by_provider);
+        // A provider's own call is not output, so the time spent writing it belongs to the wait.
+        if by_provider { self.tool_wait() } else { self.tool_call() }
+    }
+
+    /// Arguments of the call named `id`.
+    pub fn call_arguments(&mut self, id: Value, piece: Value) {
+        if let Some(call) = self.memory.calls.find(id.source()) {
+            call.has_arguments |= !piece.word().is_empty();
+            if call.by_provider {
+                return;
+            }
+        }
+        self.arguments(piece);
+    }
+
+    /// A call is whole. It may not have been announced, and its arguments may not have been streamed.
+    pub fn end_call(&mut self, id: Value, by_provider: bool, arguments: Value) {
+        if self.memory.calls.find(id.source()).is_none() {
+            self.begin_call(id, by_provider);
+        }
+        if self.memory.calls.find(id.source()).is_some_and(|call| !call.has_arguments) {
+            self.call_arguments(id, arguments);
+        }
+        self.memory.calls.end(id.source());
     }
 }
