@@ -5,7 +5,10 @@ pub mod dialect;
 pub mod estimate;
 pub mod json;
 pub mod limits;
+pub mod meter;
+pub mod recording;
 pub mod report;
+pub mod screen;
 pub mod stats;
 pub mod units;
 pub mod wire;
@@ -13,4 +16,5 @@ pub mod wire;
 #[cfg(feature = "web")]
 mod web;
 
+pub use recording::Recording;
 pub use report::Report;

@@ -1,5 +1,5 @@
 //! Every bound on what measuring may cost. Past one, the page still gets every byte and the report's
-//! `limits` says what was cut. The two that the taps enforce are in `js/limits.ts`.
+//! `limits` says what was cut. Those that the taps enforce are in `js/common/limits.ts`.
 
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,10 @@ pub const UNREAD_BYTES: usize = 4 * EVENT_BYTES;
 pub const REPLAY_EVENTS: usize = 1 << 16;
 /// Output text kept for exact counting and for finding it on screen: about two million English tokens.
 pub const TEXT_BYTES: usize = 8 << 20;
+/// A request body that is read for its prompt: about a million tokens. A larger one has no `tokens.prompt`.
+pub const PROMPT_BYTES: usize = 4 << 20;
+/// A longer model name is left out, since it may be something else.
+pub const MODEL_NAME_BYTES: usize = 256;
 /// Entries in a trace. A longer stream's neighbouring chunks are merged; its metrics use them all.
 pub const TRACE_ENTRIES: usize = 10_000;
 

@@ -162,7 +162,7 @@ export type SpeedMethod = "after-first-chunk" | "last-80-percent";
 
 export type SpeedUnavailable = "no-output" | "one-chunk" | "too-short" | "buffered";
 
-export type Stage = "waiting" | "reasoning" | "tool" | "answering" | "ended";
+export type Stage = "waiting" | "reasoning" | "tool" | "answering" | "ended" | "dropped";
 
 export type Timing = { 
 /**

@@ -31,4 +31,6 @@ pub enum Stage {
     Answering,
     /// The stream is over and its report is on the way.
     Ended,
+    /// The response was no model's after all, and no report will come.
+    Dropped,
 }

@@ -3,6 +3,7 @@
 
 mod diagnosis;
 mod environment;
+mod fields;
 mod live;
 mod request;
 mod speed;
@@ -12,6 +13,7 @@ mod trace;
 
 pub use diagnosis::*;
 pub use environment::*;
+pub use fields::*;
 pub use live::*;
 pub use request::*;
 pub use speed::*;
@@ -21,7 +23,6 @@ pub use trace::*;
 
 use crate::limits::Limit;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 /// The version of the report's and the trace's format.
 pub const SCHEMA: u8 = 1;
@@ -37,7 +38,7 @@ pub struct Report {
     /// Milliseconds since 1970.
     pub started_at: f64,
     #[cfg_attr(test, ts(type = "Record<string, string>"))]
-    pub labels: BTreeMap<String, String>,
+    pub labels: Fields<String>,
     pub simulated: bool,
     pub turn: Option<Turn>,
     pub outcome: Outcome,

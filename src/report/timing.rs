@@ -1,8 +1,8 @@
 //! The moments of a request.
 
+use super::Fields;
 use crate::units::Millis;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -27,7 +27,7 @@ pub struct Timing {
     pub visible_unavailable: Option<VisibleUnavailable>,
     pub tool_waits: Vec<Interval>,
     #[cfg_attr(test, ts(type = "Record<string, number>"))]
-    pub marks: BTreeMap<String, Millis>,
+    pub marks: Fields<Millis>,
 }
 
 /// Why there is no `firstVisibleMs`.

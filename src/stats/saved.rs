@@ -167,7 +167,7 @@ impl From<&Report> for SavedReport {
         Self {
             _schema: KnownSchema,
             started_at: Amount(report.started_at),
-            labels: report.labels.clone(),
+            labels: report.labels.iter().map(|(name, value)| (name.to_owned(), value.clone())).collect(),
             simulated: report.simulated,
             outcome: report.outcome,
             error_kind: report.error_kind.map(json_name),

@@ -1,5 +1,7 @@
 //! The wasm exports. They convert types and nothing else.
 
+#[cfg(feature = "web-engine")]
+mod engine;
 #[cfg(feature = "web-stats")]
 mod stats;
 

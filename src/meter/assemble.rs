@@ -1,0 +1,149 @@
+//! Puts the parts of a report together.
+
+use super::chunks::{Chunk, chunks, total_tokens};
+use super::counting::{Counts, TokenEnds, count};
+use super::outcome::{Ending, Evidence, outcome};
+use super::phases::{Milestones, dominant_phase, phases, rating};
+use super::trace::{painted_tokens, trace_chunks};
+use super::{Meter, Sight, Surroundings, cadence::cadence, delivery::pattern, findings::findings, speed};
+use crate::limits::{Limit, TRACE_ENTRIES};
+use crate::report::*;
+use crate::screen::AnswerOnScreen;
+
+impl Meter {
+    /// The report so far. `token_ends` answers [`Meter::texts_to_count`]; with none, tokens are estimated.
+    ///
+    /// What only names the request (its id, URL, labels and the like) is left empty for the caller.
+    pub fn report(&self, surroundings: &Surroundings, token_ends: &[TokenEnds]) -> Report {
+        let transcript = &self.transcript;
+        let output = &transcript.output;
+        let (outcome, error_kind) = outcome(&Evidence {
+            ending: self.end.map_or(Ending::Aborted, |(_, ending)| ending),
+            status: self.status,
+            has_bytes: self.first_byte_at.is_some(),
+            needs_end_event: self.decoder.needs_end_event(),
+            transcript,
+        });
+        let counts = count(output, self.prompt.as_deref(), token_ends);
+        let chunks = chunks(output, &counts.by_piece);
+        let pattern = pattern(&chunks, &surroundings.main_thread);
+        let timing = self.timing(surroundings, outcome);
+        let speed_context = speed::Context {
+            pattern: &pattern,
+            first_event: transcript.first_event_at,
+            end: timing.end_ms,
+            hides_reasoning: transcript.hides_reasoning(counts.by_kind[OutputKind::Reasoning as usize]),
+        };
+        let mut report = Report {
+            schema: SCHEMA,
+            id: String::new(),
+            started_at: 0.0,
+            labels: Fields::default(),
+            simulated: false,
+            turn: surroundings.place.map(|place| Turn { id: String::new(), index: place.index }),
+            outcome,
+            error_kind,
+            finish_reason: transcript.finish_reason,
+            request: Request {
+                transport: Transport::Recording,
+                url: None,
+                status: self.status,
+                format: self.format(),
+                model: transcript.model.clone(),
+                more_choices: transcript.more_choices,
+            },
+            tokens: self.tokens(&counts, &chunks),
+            tool_calls: transcript.tool_calls,
+            speed: speed::speed(&chunks, &speed_context),
+            cadence: cadence(&chunks, timing.first_answer_ms, surroundings.thresholds),
+            diagnosis: diagnosis(&timing, surroundings, pattern.delivery),
+            network: surroundings.network.clone(),
+            server: transcript.server,
+            page: Page::default(),
+            limits: transcript.limits.clone(),
+            trace: self.trace(&timing, outcome, &counts),
+            timing,
+        };
+        surroundings.resource.fill(&mut report.network);
+        if output.pieces.len() > TRACE_ENTRIES {
+            report.limits.push(Limit::Trace);
+        }
+        report.diagnosis.findings = findings(&report, &pattern, &surroundings.main_thread);
+        report
+    }
+
+    fn timing(&self, surroundings: &Surroundings, outcome: Outcome) -> Timing {
+        let output = &self.transcript.output;
+        let first_visible = surroundings.first_visible();
+        let end_shown =
+            self.transcript.screen.as_ref().and_then(AnswerOnScreen::end_shown_at).filter(|_| !output.is_cut);
+        Timing {
+            user_action_ms: surroundings.place.map(|place| place.action),
+            headers_ms: self.headers_at,
+            first_byte_ms: self.first_byte_at,
+            first_output_ms: output.pieces.first().map(|piece| piece.at).or(output.first_tool_call_at()),
+            first_reasoning_ms: output.channel(OutputKind::Reasoning).first_at,
+            first_tool_call_ms: output.first_tool_call_at(),
+            first_answer_ms: self.first_answer_at(),
+            first_sentence_ms: output.first_sentence_at(outcome == Outcome::Complete),
+            first_visible_ms: first_visible,
+            last_output_ms: output.pieces.last().map(|piece| piece.at).or(output.first_tool_call_at()),
+            last_visible_ms: first_visible.zip(end_shown).map(|(first, last)| first.max(last)),
+            end_ms: self.end.map(|(at, _)| at),
+            visible_latency_ms: surroundings.visible_latency(),
+            visible_unavailable: match surroundings.sight {
+                Sight::Seen { .. } => None,
+                Sight::Unseen(VisibleUnavailable::NoPage) => Some(VisibleUnavailable::NoPage),
+                Sight::Unseen(_) if self.first_answer_at().is_none() => Some(VisibleUnavailable::NoAnswer),
+                Sight::Unseen(reason) => Some(reason),
+            },
+            tool_waits: output.tool_waits.clone(),
+            marks: self.marks.clone(),
+        }
+    }
+
+    fn tokens(&self, counts: &Counts, chunks: &[Chunk]) -> Tokens {
+        let is_known = !self.is_unreadable() && !self.transcript.limits.contains(&Limit::Streams);
+        let of = |kind: OutputKind| is_known.then_some(counts.by_kind[kind as usize]);
+        Tokens {
+            source: counts.source,
+            answer: of(OutputKind::Answer),
+            reasoning: of(OutputKind::Reasoning),
+            tool_arguments: of(OutputKind::ToolCall),
+            output: is_known.then(|| total_tokens(chunks)),
+            first_chunk: is_known.then(|| chunks.first().map(|chunk| chunk.tokens).unwrap_or_default()),
+            prompt: counts.prompt,
+            provider: self.transcript.usage,
+        }
+    }
+
+    fn trace(&self, timing: &Timing, outcome: Outcome, counts: &Counts) -> Trace {
+        let output = &self.transcript.output;
+        let screen = self.transcript.screen.as_ref().filter(|_| timing.first_visible_ms.is_some());
+        let frames = screen.map(AnswerOnScreen::frames).unwrap_or_default();
+        Trace {
+            schema: SCHEMA,
+            headers_ms: timing.headers_ms,
+            end_ms: timing.end_ms,
+            outcome,
+            chunks: trace_chunks(output, &counts.by_piece),
+            tool_waits: timing.tool_waits.clone(),
+            painted: painted_tokens(output, &counts.by_piece, &frames),
+        }
+    }
+}
+
+fn diagnosis(timing: &Timing, surroundings: &Surroundings, delivery: Delivery) -> Diagnosis {
+    let milestones = Milestones {
+        first_request: surroundings.place.map(|place| place.first_request),
+        connection_ready: surroundings.resource.connection_ready(),
+    };
+    let has_page = timing.visible_unavailable != Some(VisibleUnavailable::NoPage);
+    Diagnosis {
+        delivery,
+        rating: if has_page { timing.visible_latency_ms } else { timing.first_answer_ms }.map(rating),
+        phases: phases(timing, &milestones),
+        dominant_phase: dominant_phase(timing, &milestones),
+        findings: Vec::new(),
+    }
+}

@@ -1,0 +1,59 @@
+//! How evenly the chunks came.
+
+use super::chunks::Chunk;
+use crate::report::{Cadence, Gaps, Interval};
+use crate::units::{Millis, TokenCount, percentile};
+
+/// What counts as a stall, and how fast a person reads.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Thresholds {
+    pub stall: Millis,
+    /// A stall is also this many times the median gap, so that a slow but even stream has none.
+    pub stall_factor: f64,
+    pub reader_tokens_per_second: f64,
+}
+
+impl Default for Thresholds {
+    fn default() -> Self {
+        Self { stall: Millis(500.0), stall_factor: 5.0, reader_tokens_per_second: 5.0 }
+    }
+}
+
+/// The time that a reader who starts at the first arrival spends with nothing left to read.
+pub fn reader_wait(arrivals: impl Iterator<Item = (Millis, TokenCount)>, tokens_per_second: f64) -> Millis {
+    let mut waited = Millis::ZERO;
+    let mut caught_up_at = None;
+    for (at, tokens) in arrivals {
+        let ready_at = caught_up_at.unwrap_or(at);
+        waited = waited + (at - ready_at).max(Millis::ZERO);
+        caught_up_at = Some(at.max(ready_at) + Millis(f64::from(tokens.0) * 1000.0 / tokens_per_second));
+    }
+    waited.rounded()
+}
+
+pub fn cadence(chunks: &[Chunk], first_answer: Option<Millis>, thresholds: Thresholds) -> Cadence {
+    let gaps = || chunks.iter().filter_map(|chunk| Some(Interval::between(chunk.at - chunk.gap?, chunk.at)));
+    let gap_ms = distribution(gaps().map(|gap| gap.duration_ms).collect());
+    let shortest_stall =
+        thresholds.stall.max(Millis(gap_ms.map_or(0.0, |gaps| gaps.p50.0) * thresholds.stall_factor));
+    let tokens: TokenCount = chunks.iter().map(|chunk| chunk.tokens).sum();
+    Cadence {
+        chunks: chunks.len() as u32,
+        gap_ms,
+        tokens_per_chunk: (!chunks.is_empty()).then(|| f64::from(tokens.0) / chunks.len() as f64),
+        stalls: gaps().filter(|gap| gap.duration_ms > shortest_stall).collect(),
+        reader_wait_ms: first_answer.map(|start| {
+            let readable = chunks.iter().filter(|chunk| chunk.has_answer && chunk.at >= start);
+            reader_wait(
+                readable.map(|chunk| (chunk.at, chunk.answer_tokens)),
+                thresholds.reader_tokens_per_second,
+            )
+        }),
+    }
+}
+
+fn distribution(gaps: Vec<Millis>) -> Option<Gaps> {
+    let sorted = super::sorted(gaps, |gap| *gap);
+    let at = |percent| percentile(&sorted, percent);
+    Some(Gaps { p50: at(50)?, p90: at(90)?, p99: at(99)?, max: at(100)? })
+}

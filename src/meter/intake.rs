@@ -1,0 +1,216 @@
+//! Takes one request's stamps, in order.
+
+use super::counting::texts_to_count;
+use super::outcome::{Ending, is_failure_status};
+use super::transcript::Transcript;
+use crate::dialect::{Decoder, Event, Extracted, Hints, Sink, prompt_texts};
+use crate::limits::{Limit, PROMPT_BYTES};
+use crate::report::{Fields, Format, OutputKind};
+use crate::screen::{AnswerOnScreen, OtherText};
+use crate::units::Millis;
+
+/// Why a request is being looked at.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Interest {
+    /// Its response is a stream, which may be of anything.
+    StreamingType,
+    /// Its path is a well-known one, or has streamed model output before.
+    KnownRoute,
+    /// The user asked for it.
+    Requested,
+}
+
+/// Whether a request gets a report.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Relevance {
+    Undecided,
+    Reported,
+    Ignored,
+}
+
+/// The user's reader of a house format: it gets a message's data and event name.
+pub type Extractor = Box<dyn FnMut(&str, Option<&str>) -> Option<Extracted>>;
+
+/// Measures one request. Times are counted from the moment it was made.
+pub struct Meter {
+    pub(super) decoder: Decoder,
+    pub(super) transcript: Transcript,
+    pub(super) status: Option<u16>,
+    pub(super) headers_at: Option<Millis>,
+    pub(super) first_byte_at: Option<Millis>,
+    pub(super) end: Option<(Millis, Ending)>,
+    pub(super) marks: Fields<Millis>,
+    pub(super) prompt: Option<Vec<String>>,
+    interest: Interest,
+    extractor: Option<Extractor>,
+    now: Millis,
+}
+
+struct Recorder<'a> {
+    at: Millis,
+    transcript: &'a mut Transcript,
+    extractor: &'a mut Option<Extractor>,
+}
+
+impl Sink for Recorder<'_> {
+    fn event(&mut self, event: Event<'_>) {
+        self.transcript.record(self.at, event);
+    }
+
+    fn extract(&mut self, data: &str, event: Option<&str>) -> Option<Extracted> {
+        self.extractor.as_mut()?(data, event)
+    }
+}
+
+fn decoder(content_type: &str, interest: Interest, extract: bool) -> Decoder {
+    Decoder::new(content_type, Hints { expected: interest > Interest::StreamingType, extract })
+}
+
+impl Meter {
+    pub fn new(interest: Interest, extractor: Option<Extractor>) -> Self {
+        Self {
+            decoder: decoder("", interest, extractor.is_some()),
+            transcript: Transcript::default(),
+            status: None,
+            headers_at: None,
+            first_byte_at: None,
+            end: None,
+            marks: Fields::default(),
+            prompt: None,
+            interest,
+            extractor,
+            now: Millis::ZERO,
+        }
+    }
+
+    /// Reads the prompt from the request's body, to count it and to tell its echo from the answer.
+    pub fn request_body(&mut self, body: &str) {
+        self.prompt = (body.len() <= PROMPT_BYTES).then(|| prompt_texts(body)).flatten();
+    }
+
+    pub fn headers(&mut self, at: Millis, status: u16, content_type: &str) {
+        self.headers_at = Some(self.advance(at));
+        self.status = Some(status);
+        // A proxy's "Bad gateway" is not an answer in plain text.
+        let is_error_page = self.has_failed() && !content_type.contains("json");
+        let interest = if is_error_page { Interest::StreamingType } else { self.interest };
+        self.decoder = decoder(content_type, interest, self.extractor.is_some());
+    }
+
+    /// One read of the body.
+    pub fn bytes(&mut self, at: Millis, bytes: &[u8]) {
+        if !bytes.is_empty() {
+            self.arrive(at, &mut |decoder, sink| decoder.push(bytes, sink));
+        }
+    }
+
+    /// A message that the browser has already framed.
+    pub fn message(&mut self, at: Millis, data: &str, event: Option<&str>) {
+        self.arrive(at, &mut |decoder, sink| decoder.message(data, event, sink));
+    }
+
+    /// A message that the user's code has already read.
+    pub fn extracted(&mut self, at: Millis, message: &Extracted) {
+        self.arrive(at, &mut |decoder, sink| decoder.extracted(message, sink));
+    }
+
+    pub fn mark(&mut self, at: Millis, name: &str) {
+        self.marks.add(name, at.rounded());
+    }
+
+    pub fn note_limit(&mut self, limit: Limit) {
+        self.transcript.note_limit(limit);
+    }
+
+    /// Only the first ending counts.
+    pub fn end(&mut self, at: Millis, ending: Ending) {
+        if self.end.is_none() {
+            // What the decoder still holds came with the last read, not with the close.
+            self.decode(&mut |decoder, sink| decoder.finish(sink));
+            self.end = Some((self.advance(at), ending));
+        }
+    }
+
+    pub fn format(&self) -> Format {
+        self.decoder.format()
+    }
+
+    pub fn relevance(&self) -> Relevance {
+        let is_expected = self.interest > Interest::StreamingType;
+        match self.end {
+            _ if self.format() != Format::Unknown || self.interest == Interest::Requested => {
+                Relevance::Reported
+            }
+            None if !is_expected && self.decoder.is_foreign() => Relevance::Ignored,
+            None => Relevance::Undecided,
+            Some(_) if is_expected && (self.has_failed() || !self.decoder.is_whole_document()) => {
+                Relevance::Reported
+            }
+            Some(_) => Relevance::Ignored,
+        }
+    }
+
+    /// Bytes came, and no known format is in them.
+    pub fn is_unreadable(&self) -> bool {
+        self.format() == Format::Unknown && self.first_byte_at.is_some() && !self.has_failed()
+    }
+
+    /// The format's own end, or an error, has come.
+    pub fn is_over(&self) -> bool {
+        self.transcript.is_done || self.transcript.has_error
+    }
+
+    pub fn has_output(&self) -> bool {
+        !self.transcript.output.pieces.is_empty()
+    }
+
+    pub fn first_answer_at(&self) -> Option<Millis> {
+        self.transcript.output.channel(OutputKind::Answer).first_at
+    }
+
+    /// The texts whose token ends [`Meter::report`] takes, in order. None where the counts cannot be exact.
+    pub fn texts_to_count(&self) -> Vec<&str> {
+        if self.transcript.output.is_cut {
+            return Vec::new();
+        }
+        texts_to_count(&self.transcript.output, self.prompt.as_deref().unwrap_or_default())
+    }
+
+    /// Keeps the answer ready to be compared with a page's text. Call it before the first read.
+    pub fn watch_screen(&mut self) {
+        self.transcript.screen = Some(AnswerOnScreen::default());
+    }
+
+    pub fn screen(&mut self) -> Option<(&mut AnswerOnScreen, OtherText<'_>)> {
+        let other = OtherText {
+            prompt: self.prompt.as_deref().unwrap_or_default(),
+            reasoning: &self.transcript.output.channel(OutputKind::Reasoning).text,
+        };
+        Some((self.transcript.screen.as_mut()?, other))
+    }
+
+    fn has_failed(&self) -> bool {
+        self.status.is_some_and(is_failure_status) || self.transcript.has_error
+    }
+
+    /// Time never runs backwards, whatever a recording says.
+    fn advance(&mut self, at: Millis) -> Millis {
+        self.now = self.now.max(at.rounded());
+        self.now
+    }
+
+    fn arrive(&mut self, at: Millis, feed: &mut dyn FnMut(&mut Decoder, &mut dyn Sink)) {
+        if self.end.is_none() {
+            let at = self.advance(at);
+            self.first_byte_at.get_or_insert(at);
+            self.transcript.output.begin_read();
+            self.decode(feed);
+        }
+    }
+
+    fn decode(&mut self, feed: &mut dyn FnMut(&mut Decoder, &mut dyn Sink)) {
+        let mut recorder =
+            Recorder { at: self.now, transcript: &mut self.transcript, extractor: &mut self.extractor };
+        feed(&mut self.decoder, &mut recorder);
+    }
+}

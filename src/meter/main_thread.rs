@@ -1,0 +1,51 @@
+//! When the page was too busy to read.
+
+use crate::report::Interval;
+use crate::units::Millis;
+
+/// A read may take a few turns of the event loop to get through, but not more.
+const MOST_BLOCKS_IN_A_SILENCE: f64 = 4.0;
+
+/// The script that ran longest in a long frame.
+#[derive(Debug, Clone, Default)]
+pub struct Culprit {
+    pub script: String,
+    pub function: String,
+    pub duration: Millis,
+}
+
+/// The default is a thread that was watched throughout and never blocked, as for a recording.
+#[derive(Debug, Clone, Default)]
+pub struct MainThread {
+    /// Nothing is known of the time before this.
+    pub watched_from: Millis,
+    /// In order, and not overlapping.
+    pub blocks: Vec<Interval>,
+    pub culprit: Option<Culprit>,
+}
+
+impl MainThread {
+    /// The total and the longest time blocked between two moments.
+    pub fn blocked(&self, start: Millis, end: Millis) -> (Millis, Millis) {
+        let first = self.blocks.partition_point(|block| block.end() <= start);
+        let within = self.blocks.iter().skip(first).take_while(|block| block.at_ms < end);
+        within
+            .map(|block| block.overlap(start, end))
+            .fold((Millis::ZERO, Millis::ZERO), |(total, longest), part| (total + part, longest.max(part)))
+    }
+
+    /// Whether blocking explains a silence. Short blocks do not explain a long one: the page read in between.
+    pub fn was_blocked(&self, start: Millis, end: Millis) -> Option<bool> {
+        let (total, longest) = self.blocked(start, end);
+        let silence = (end - start).0;
+        let explained = total.0 * 2.0 >= silence && longest.0 * MOST_BLOCKS_IN_A_SILENCE >= silence;
+        let watched = (end - self.watched_from).0 * 2.0 >= silence;
+        (explained || watched).then_some(explained)
+    }
+
+    pub fn suspect(&mut self, culprit: Culprit) {
+        if self.culprit.as_ref().is_none_or(|worst| culprit.duration > worst.duration) {
+            self.culprit = Some(culprit);
+        }
+    }
+}
