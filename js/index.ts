@@ -1,2 +1,9 @@
+import { findEngineWith } from './tap/engine-link.js';
+
+findEngineWith(() => import('./engine.js'));
+
+export * from './tap/api.js';
 export type * from './common/options.js';
 export type * from './generated/report.js';
+export type * from './generated/stats.js';
+export type { CompareOptions, Grouping, SavedReport, SummarizeOptions } from './stats.js';

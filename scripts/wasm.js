@@ -34,7 +34,7 @@ function optimize(file, level) {
 }
 
 /** One of the main crate's modules: the exports in `src/web/<name>.rs`, with wasm-bindgen's glue. */
-function crateModule(name, unused) {
+function crateModule(name, unused, glueOptions = []) {
   return {
     name,
     sources: ['src'],
@@ -53,6 +53,7 @@ function crateModule(name, unused) {
       ]);
       run('wasm-bindgen', [
         ...['--target', 'web', '--omit-default-module-path', '--out-dir', folder, '--out-name', name],
+        ...glueOptions,
         join(targetDir, WASM_TARGET, 'wasm', 'streamgauge.wasm'),
       ]);
       renameSync(join(folder, `${name}_bg.wasm`), join(folder, `${name}.wasm`));
@@ -77,6 +78,7 @@ const tokenizerModule = {
 const MODULES = [
   tokenizerModule,
   // Modules are listed here, one a line.
+  crateModule('engine', ['sim', 'stats'], ['--experimental-reset-state-function']),
   crateModule('stats', ['dialect', 'engine', 'estimate', 'meter', 'screen', 'sim', 'wire']),
 ];
 

@@ -14,10 +14,10 @@ export interface Options {
   describe?: (request: { url: string; method: string; headers: Headers }) => Description | undefined;
   /** `auto` counts exactly, except where the download would cost the user. `estimate` never downloads. */
   tokenizer?: 'auto' | 'exact' | 'estimate';
-  /** Where answers appear: the document by default. */
-  root?: Element | ShadowRoot | string;
+  /** Where answers appear: the document by default. With `null` they are not looked for. */
+  root?: Element | ShadowRoot | string | null;
   labels?: Record<string, string>;
-  /** The share of page loads that are measured, from 0 to 1. */
+  /** The share of turns that are measured, from 0 to 1. */
   sampleRate?: number;
   /** Called at most once a frame while a stream runs. */
   onUpdate?: (live: LiveState) => void;

@@ -1,0 +1,77 @@
+// Notices when the page is too busy to read. Only Chromium reports long tasks, so a timer does it everywhere.
+import { publicUrl } from './identity.js';
+import { guarded } from './runtime.js';
+
+const BEAT_MS = 20;
+/** With the beat, a pause of 50 ms: the length of a long task. */
+const LATE_MS = 30;
+
+export interface BusyListener {
+  blocked(start: number, end: number): void;
+  suspect(script: ScriptTiming): void;
+}
+
+export interface ScriptTiming {
+  startTime: number;
+  duration: number;
+  sourceURL: string;
+  sourceFunctionName: string;
+}
+
+const listeners = new Set<BusyListener>();
+let timer: ReturnType<typeof setTimeout> | undefined;
+let lastBeat = 0;
+let wasHidden = false;
+let longFrames: PerformanceObserver | undefined;
+
+const isHidden = (): boolean => (globalThis.document as Document | undefined)?.hidden === true;
+
+function blame(frames: PerformanceEntry[]): void {
+  for (const script of frames.flatMap((frame) => (frame as { scripts?: ScriptTiming[] }).scripts ?? [])) {
+    const { startTime, duration, sourceURL, sourceFunctionName } = script;
+    const timing = { startTime, duration, sourceURL: publicUrl(sourceURL) ?? '', sourceFunctionName };
+    if (duration >= BEAT_MS + LATE_MS) for (const listener of listeners) listener.suspect(timing);
+  }
+}
+
+/** Tells the listeners of what has happened since the last beat. */
+export function catchUp(): void {
+  const now = performance.now();
+  // A hidden tab's timers are slowed on purpose.
+  if (now - lastBeat > BEAT_MS + LATE_MS && !wasHidden && !isHidden()) {
+    for (const listener of listeners) listener.blocked(lastBeat + BEAT_MS / 2, now);
+  }
+  lastBeat = now;
+  wasHidden = isHidden();
+  if (longFrames) blame(longFrames.takeRecords());
+}
+
+function schedule(): void {
+  timer = setTimeout(beat, BEAT_MS);
+  // In Node, watching must not keep the process alive.
+  (timer as { unref?(): void }).unref?.();
+}
+
+const beat = guarded(() => {
+  schedule();
+  catchUp();
+});
+
+export function watchMainThread(listener: BusyListener): void {
+  if (listeners.size === 0) {
+    lastBeat = performance.now();
+    wasHidden = isHidden();
+    schedule();
+    if (globalThis.PerformanceObserver?.supportedEntryTypes?.includes('long-animation-frame')) {
+      longFrames = new PerformanceObserver(guarded((list) => blame(list.getEntries())));
+      longFrames.observe({ type: 'long-animation-frame' });
+    }
+  }
+  listeners.add(listener);
+}
+
+export function unwatchMainThread(listener: BusyListener): void {
+  if (!listeners.delete(listener) || listeners.size > 0) return;
+  clearTimeout(timer);
+  longFrames?.disconnect();
+}

@@ -1,0 +1,86 @@
+// What the taps hand to the engine. The engine may load long after a request began.
+import type { Extracted, Options } from '../common/options.js';
+import type { Report, Transport } from '../generated/report.js';
+
+/** Why a request is looked at. The numbers are also read in src/web/engine. */
+export const enum Interest {
+  StreamingType,
+  KnownRoute,
+  Requested,
+}
+
+/** What the transport saw. The numbers are also read in src/web/engine. */
+export const enum Ending {
+  Closed,
+  Aborted,
+  TimedOut,
+  Failed,
+  DeclaredComplete,
+  DeclaredAborted,
+  DeclaredTruncated,
+  DeclaredError,
+}
+
+export const enum Kind {
+  Headers,
+  Bytes,
+  Message,
+  Extracted,
+  Mark,
+  PastReadAhead,
+  End,
+}
+
+export type Fact =
+  | [kind: Kind.Headers, status: number, header: (name: string) => string | null]
+  | [kind: Kind.Bytes, bytes: Uint8Array | string]
+  /** `event` is an event's type, or undefined for a message that the page sent. */
+  | [kind: Kind.Message, data: unknown, event: string | undefined, action: Action | undefined]
+  | [kind: Kind.Extracted, message: Extracted]
+  | [kind: Kind.Mark, name: string]
+  | [kind: Kind.PastReadAhead]
+  | [kind: Kind.End, ending: Ending];
+
+/** A fact, and when it was so by `performance.now()`. */
+export type Stamp = [at: number, fact: Fact];
+
+export interface Action {
+  at: number;
+  /** Drawn once, so that a turn is sampled whole. */
+  draw: number;
+  explicit?: boolean;
+}
+
+/** What only the widget passes to `observe`. */
+export interface WidgetOptions extends Options {
+  widget?: boolean;
+  /** Replaces the `fetch` beneath the tap for a request that is expected to be a model's. */
+  reroute?: (inner: typeof fetch) => typeof fetch;
+}
+
+export interface Observer {
+  /** Unset once it has stopped. */
+  onReport?: (report: Report) => void;
+  options: WidgetOptions;
+  /** Called if the report can never come. */
+  onLost?: (reason: unknown) => void;
+}
+
+export interface Capture {
+  transport: Transport;
+  url: string;
+  method: string;
+  startedAt: number;
+  action: Action | undefined;
+  hidden: boolean | undefined;
+  interest: Interest;
+  observers: Observer[];
+  body?: unknown;
+  headers?: HeadersInit;
+  /** Stamps that wait for the engine. */
+  queue: Stamp[];
+  /** The engine, once it has the capture. It never throws. */
+  take?: (stamp: Stamp) => void;
+  /** Nobody wants to hear any more of it. */
+  dropped?: boolean;
+}

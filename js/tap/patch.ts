@@ -1,0 +1,46 @@
+// Replaces the browser's functions without changing how they look, and puts them back.
+
+type Handler<Self> = (callOriginal: () => unknown, self: Self, args: unknown[]) => unknown;
+type Members = Record<string, object>;
+
+/** A Proxy keeps the function's name, length and properties. It serves for constructors too. */
+export function intercept<F extends object, Self = unknown>(original: F, handler: Handler<Self>): F {
+  return new Proxy(original, {
+    apply: (target, self: Self, args) =>
+      handler(() => Reflect.apply(target as () => unknown, self, args), self, args),
+    construct: (target, args, subclass) =>
+      handler(
+        () => Reflect.construct(target as () => unknown, args, subclass),
+        undefined as Self,
+        args,
+      ) as object,
+  });
+}
+
+const installed = new Map<object, () => void>();
+
+/** Does nothing where the member is missing, frozen or ours already. */
+export function replace<F extends object>(
+  owner: object | undefined,
+  key: string,
+  wrap: (original: F) => F,
+): void {
+  const members = owner as Members | undefined;
+  const original = members?.[key];
+  if (!original || installed.has(original)) return;
+  const ours = wrap(original as F);
+  Reflect.set(members, key, ours);
+  // Beneath someone else's wrapper ours must stay. With no observers it only passes calls on.
+  installed.set(
+    ours,
+    () => members[key] === ours && installed.delete(ours) && Reflect.set(members, key, original),
+  );
+}
+
+export function patch<Self>(owner: object | undefined, key: string, handler: Handler<Self>): void {
+  replace(owner, key, (original) => intercept(original, handler));
+}
+
+export function restoreAll(): void {
+  for (const restore of installed.values()) restore();
+}
