@@ -19,7 +19,8 @@ function failure(what: string, cause: unknown): Error {
 async function load(assetsUrl?: string): Promise<Counter> {
   const compiling = compileWasm('tokenizer.wasm', new URL('./tokenizer.wasm', import.meta.url), assetsUrl);
   if (inWorker === undefined) {
-    const worker = startWorker(new URL('./tokenizer-worker.js', import.meta.url));
+    // The query keeps Vite from making so small a file a data: URL, which a page's policy seldom allows.
+    const worker = startWorker(new URL('./tokenizer-worker.js?no-inline', import.meta.url));
     inWorker = worker ? countInWorker(worker) : null;
   }
   const module = await compiling;

@@ -18,11 +18,13 @@ function trusted(url: string): string {
   }
 }
 
-/** Starts the module at `script` as a Worker, unless this is no page or the page forbids it. */
-export function startWorker(script: URL): Worker | undefined {
+/** Starts the module at `bundled` as a Worker, unless this is no page or the page forbids it. */
+export function startWorker(bundled: URL): Worker | undefined {
   // Outside a page a Worker would keep the process alive, and there is no frame to protect.
   if (typeof document === 'undefined' || typeof Worker === 'undefined') return undefined;
   try {
+    // Next.js stands in an object with only a path for a URL.
+    const script = new URL(bundled.href, document.baseURI);
     const options = { type: 'module', name: 'streamgauge' } as const;
     if (script.origin === origin && origin !== 'null') return new Worker(trusted(script.href), options);
     // A Worker's own URL must be of the page's origin, but it may import from any other.
