@@ -20,9 +20,24 @@ export function fileText(file: FileContent): string {
   const bytes = typeof file === 'string' ? file : bytesOf(file);
   if (bytes.length > LARGEST_FILE) throw fileError('the file is over 256 MiB. Split it.');
   const text = typeof bytes === 'string' ? bytes : decode(bytes);
-  if (text.includes('\0')) throw fileError('the file is not text. Save it as UTF-8.');
   // Files that were joined have a mark at the start of each.
-  return text.replace(/\r\n?/g, '\n').replace(/^\ufeff+/gm, '');
+  const lines = text.replace(/\r\n?/g, '\n').replace(/^\ufeff+/gm, '');
+  const nulAt = lines.indexOf('\0');
+  if (nulAt >= 0) {
+    const line = lines.slice(0, nulAt).split('\n').length;
+    throw fileError(
+      `line ${line} has a NUL character, so the file is not plain text. Save it as UTF-8 text.`,
+    );
+  }
+  return withoutFence(lines);
+}
+
+/** Text that was copied from a chat may still be in its code fence. The lines keep their numbers. */
+function withoutFence(text: string): string {
+  const trimmed = text.trimEnd();
+  const opening = /^\s*```\w* *(?=\n)/.exec(trimmed)?.[0];
+  if (!opening || trimmed.indexOf('\n```', opening.length) !== trimmed.length - 4) return text;
+  return opening.replace(/[^\n]/g, '') + trimmed.slice(opening.length, -3);
 }
 
 function bytesOf(file: ArrayBuffer | ArrayBufferView): Uint8Array {

@@ -19,8 +19,12 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** No line of JSON starts like a comment, since a string cannot span lines. */
+export const withoutComments = (text: string): string => text.replace(/(^|\n)[ \t]*(#|\/\/)[^\n]*/g, '$1');
+
 /** The values of a JSON document or of JSON Lines. `listKey` names a list that a document may hold them in. */
-export function jsonRecords(text: string, listKey: string): JsonRecord[] {
+export function jsonRecords(file: string, listKey: string): JsonRecord[] {
+  const text = withoutComments(file);
   const whole = parseJson(text);
   if (whole !== undefined) {
     const list = isObject(whole) ? whole[listKey] : whole;
@@ -30,12 +34,9 @@ export function jsonRecords(text: string, listKey: string): JsonRecord[] {
   return text.split('\n').flatMap((line, index) => {
     const trimmed = line.trim();
     if (!trimmed) return [];
-    const value = parseJson(trimmed);
+    const value = parseJson(trimmed.replace(/,$/, ''));
     if (value !== undefined) return [{ value, place: `line ${index + 1}` }];
-    throw fileError(
-      /^[[{]$/.test(trimmed)
-        ? `the JSON that starts on line ${index + 1} is not valid: it may be cut short, or have a stray comma or quote.`
-        : `line ${index + 1} is not valid JSON. Each line must be one whole value.`,
-    );
+    const what = /^[[{]$/.test(trimmed) ? `the value that starts on line ${index + 1}` : `line ${index + 1}`;
+    throw fileError(`${what} is not valid JSON: it may be cut short, or have a stray comma or quote.`);
   });
 }

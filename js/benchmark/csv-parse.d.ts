@@ -1,0 +1,16 @@
+// The part of csv-parse that is used. Its own declarations would bring Node's globals into browser code.
+export interface CsvError extends Error {
+  code: string;
+}
+
+export function parse(
+  input: string,
+  options: {
+    delimiter: string;
+    record_delimiter: string;
+    trim: boolean;
+    relax_quotes: boolean;
+    relax_column_count: boolean;
+    on_record(cells: string[], context: { lines: number }): null;
+  },
+): unknown;

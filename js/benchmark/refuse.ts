@@ -1,0 +1,3 @@
+export function refuse(problem: string): never {
+  throw new TypeError(`streamgauge: ${problem}`);
+}
