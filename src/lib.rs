@@ -9,6 +9,7 @@ pub mod meter;
 pub mod recording;
 pub mod report;
 pub mod screen;
+pub mod sim;
 pub mod stats;
 pub mod units;
 pub mod wire;

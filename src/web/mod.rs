@@ -2,6 +2,8 @@
 
 #[cfg(feature = "web-engine")]
 mod engine;
+#[cfg(feature = "web-sim")]
+mod sim;
 #[cfg(feature = "web-stats")]
 mod stats;
 

@@ -1,0 +1,148 @@
+//! One simulated stream: every event with its time and its words, in no format yet.
+
+use super::beats::Beat;
+use super::passage::Passage;
+use super::profile::{MAX_TOKENS, Source};
+use crate::report::{Outcome, OutputKind};
+use crate::units::Millis;
+use serde::Deserialize;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ending {
+    Complete,
+    /// The format's own error event.
+    InStream,
+    /// The connection breaks.
+    Network,
+    /// The connection closes cleanly before the format's end.
+    Truncated,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Piece {
+    pub at: Millis,
+    /// `None` begins a tool wait.
+    pub kind: Option<OutputKind>,
+    /// Tokens `from..to` of the kind's passage.
+    pub from: u32,
+    pub to: u32,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Run {
+    pub headers_at: Millis,
+    pub end_at: Millis,
+    pub ending: Ending,
+    pub(super) buffer_bytes: usize,
+    pub(super) pieces: Vec<Piece>,
+    answer: Passage,
+    reasoning: Passage,
+    tool_arguments: Passage,
+}
+
+impl Run {
+    /// Plays all of `answer`. `reasoning` is cut or repeated to the length that the source asks for.
+    pub fn new(source: &Source, answer: Passage, reasoning: &Passage) -> Self {
+        let (pieces, [_, reasoning_tokens, _]) = cut_into_events(source.beats(answer.tokens()));
+        let mut run = Self {
+            headers_at: source.headers_at(),
+            end_at: end_of(source, &pieces, answer.tokens()),
+            ending: match source {
+                Source::Trace(trace) if trace.outcome == Outcome::Error => Ending::InStream,
+                Source::Trace(trace) if trace.outcome == Outcome::Truncated => Ending::Truncated,
+                _ => Ending::Complete,
+            },
+            buffer_bytes: source.buffer_bytes(),
+            answer,
+            reasoning: reasoning.fitted(reasoning_tokens),
+            tool_arguments: Passage::default(),
+            pieces: Vec::new(),
+        };
+        for call in
+            pieces.chunk_by(|a, b| a.kind == b.kind).filter(|b| b[0].kind == Some(OutputKind::ToolCall))
+        {
+            let tokens = call.iter().map(|piece| piece.to - piece.from).sum();
+            run.tool_arguments.append(&Passage::tool_arguments(tokens));
+        }
+        for piece in pieces {
+            let is_wordless = piece.kind.is_some() && run.text_of(&piece).is_empty();
+            match run.pieces.last_mut() {
+                Some(last) if is_wordless && last.kind == piece.kind => last.to = piece.to,
+                _ if is_wordless => {}
+                _ => run.pieces.push(piece),
+            }
+        }
+        run.headers_at = run.headers_at.min(run.pieces.first().map_or(run.end_at, |first| first.at));
+        run
+    }
+
+    /// Ends badly once `after_tokens` have been sent, or half of them, when the next event was due.
+    pub fn fail(&mut self, ending: Ending, after_tokens: Option<u32>) {
+        let total: u32 = self.pieces.iter().map(|piece| piece.to - piece.from).sum();
+        let (limit, mut sent) = (after_tokens.unwrap_or(total / 2), 0);
+        let first_lost = self.pieces.iter().position(|piece| {
+            sent += piece.to - piece.from;
+            sent > limit
+        });
+        if let Some(index) = first_lost {
+            self.end_at = self.pieces[index].at;
+            self.pieces.truncate(index);
+        }
+        self.ending = ending;
+    }
+
+    pub fn passage(&self, kind: OutputKind) -> &Passage {
+        match kind {
+            OutputKind::Answer => &self.answer,
+            OutputKind::Reasoning => &self.reasoning,
+            OutputKind::ToolCall => &self.tool_arguments,
+        }
+    }
+
+    pub(super) fn text_of(&self, piece: &Piece) -> &str {
+        piece.kind.map_or("", |kind| self.passage(kind).slice(piece.from, piece.to))
+    }
+}
+
+/// The events, in order of time, and the tokens of each kind.
+fn cut_into_events(beats: impl Iterator<Item = Beat>) -> (Vec<Piece>, [u32; 3]) {
+    let (mut pieces, mut sent, mut clock) = (Vec::new(), [0; 3], Millis::ZERO);
+    for beat in beats {
+        let (Beat::ToolWait { at } | Beat::Output { at, .. }) = beat;
+        clock = clock.max(at);
+        let Beat::Output { kind, tokens, events, .. } = beat else {
+            pieces.push(Piece { at: clock, kind: None, from: 0, to: 0 });
+            continue;
+        };
+        let start = sent[kind as usize];
+        let tokens = tokens.min(MAX_TOKENS - start);
+        let events = events.max(1).min(tokens);
+        let cut = |event: u32| start + (u64::from(tokens) * u64::from(event) / u64::from(events)) as u32;
+        pieces.extend((0..events).map(|n| Piece {
+            at: clock,
+            kind: Some(kind),
+            from: cut(n),
+            to: cut(n + 1),
+        }));
+        sent[kind as usize] += tokens;
+    }
+    (pieces, sent)
+}
+
+fn end_of(source: &Source, pieces: &[Piece], answer_tokens: u32) -> Millis {
+    let last = pieces.last().map(|piece| piece.at);
+    let end = match source {
+        Source::Profile(profile) => profile.total_time(answer_tokens),
+        Source::Trace(trace) => {
+            let recorded = trace.chunks.last().map(|chunk| chunk.0);
+            let end = trace.end_ms.or(recorded).unwrap_or_default();
+            let is_own_length = source.answer_tokens().is_some_and(|own| own.0 == answer_tokens);
+            match (last, recorded) {
+                (Some(last), Some(recorded)) if !is_own_length => last + (end - recorded),
+                _ => end,
+            }
+        }
+    };
+    end.rounded().max(last.unwrap_or_default())
+}

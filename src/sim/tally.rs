@@ -1,0 +1,154 @@
+//! Counts a real response's tokens as its bytes go by, in steps small enough to tell where each event ends.
+
+use crate::dialect::{Decoder, Event, Hints, Sink};
+use crate::estimate::Estimator;
+use crate::report::Format;
+
+/// Shorter than any event that holds output, so that a step completes at most one.
+const EVENT_STEP: usize = 24;
+/// About a token of plain text.
+const TEXT_STEP: usize = 4;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Found {
+    Nothing,
+    /// The end of an event that holds no output.
+    Frame,
+    /// With the count so far.
+    Output {
+        tokens: u64,
+    },
+}
+
+/// How to count while the format is unknown, as a house format stays.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Guess {
+    /// A document that may have nothing to do with a model.
+    Uncounted,
+    TokenALine,
+    TokenAStep,
+}
+
+#[derive(Default)]
+struct Seen {
+    estimator: Estimator,
+    frame: bool,
+    output: bool,
+}
+
+impl Sink for Seen {
+    fn event(&mut self, event: Event<'_>) {
+        self.frame |= event == Event::Frame;
+        if let Event::Output(_, text) = event {
+            self.output = true;
+            self.estimator.push(text);
+        }
+    }
+}
+
+pub struct Tally {
+    decoder: Decoder,
+    seen: Seen,
+    guess: Guess,
+    /// The first bytes of the line being read.
+    line: Vec<u8>,
+    guessed: u64,
+    events: u64,
+    estimated: u64,
+    tokens: u64,
+}
+
+impl Tally {
+    pub fn new(content_type: &str) -> Self {
+        let label = content_type.to_ascii_lowercase();
+        let guess = match () {
+            _ if ["stream", "ndjson", "jsonl"].iter().any(|word| label.contains(word)) => Guess::TokenALine,
+            _ if label.contains("text/") => Guess::TokenAStep,
+            _ => Guess::Uncounted,
+        };
+        let decoder = Decoder::new(content_type, Hints { expected: true, extract: false });
+        Self {
+            decoder,
+            seen: Seen::default(),
+            guess,
+            line: Vec::new(),
+            guessed: 0,
+            events: 0,
+            estimated: 0,
+            tokens: 0,
+        }
+    }
+
+    /// Reads a step from the start of `bytes`, and gives its length.
+    pub fn read(&mut self, bytes: &[u8]) -> (usize, Found) {
+        let format = self.decoder.format();
+        if format == Format::Unknown && self.guess == Guess::TokenAStep && is_event_field(bytes) {
+            self.guess = Guess::TokenALine;
+        }
+        let is_text =
+            format == Format::Text || (format == Format::Unknown && self.guess == Guess::TokenAStep);
+        let step = step(bytes, if is_text { TEXT_STEP } else { EVENT_STEP });
+        self.decoder.push(step, &mut self.seen);
+        let found = if self.decoder.format() == Format::Unknown { self.guess_at(step) } else { self.count() };
+        (step.len(), found)
+    }
+
+    pub fn finish(&mut self) -> Found {
+        self.decoder.finish(&mut self.seen);
+        self.count()
+    }
+
+    /// True once, if the format has turned out to be known after some of it was guessed to be output.
+    pub fn take_false_start(&mut self) -> bool {
+        self.decoder.format() != Format::Unknown && std::mem::take(&mut self.guessed) > 0
+    }
+
+    pub fn is_whole_document(&self) -> bool {
+        self.guess == Guess::Uncounted && self.decoder.is_whole_document()
+    }
+
+    fn count(&mut self) -> Found {
+        let has_frame = std::mem::take(&mut self.seen.frame);
+        if !std::mem::take(&mut self.seen.output) {
+            return if has_frame { Found::Frame } else { Found::Nothing };
+        }
+        self.events += 1;
+        let before = std::mem::replace(&mut self.estimated, self.seen.estimator.tokens().0.into());
+        // Most servers send one token an event, and then counting events beats estimating.
+        let is_one_each = self.decoder.format() != Format::Text
+            && self.estimated.abs_diff(self.events) <= self.events / 4 + 2;
+        self.tokens += if is_one_each { 1 } else { self.estimated.saturating_sub(before) };
+        Found::Output { tokens: self.tokens }
+    }
+
+    fn guess_at(&mut self, step: &[u8]) -> Found {
+        if self.line.len() < EVENT_STEP {
+            self.line.extend_from_slice(step);
+        }
+        let line =
+            if step.last().is_some_and(is_line_end) { std::mem::take(&mut self.line) } else { Vec::new() };
+        let line = line.trim_ascii();
+        let is_payload =
+            !line.is_empty() && line[0] != b':' && (line.starts_with(b"data:") || !is_event_field(line));
+        if self.guess == Guess::TokenAStep || (self.guess == Guess::TokenALine && is_payload) {
+            self.guessed += 1;
+            return Found::Output { tokens: self.guessed };
+        }
+        Found::Nothing
+    }
+}
+
+fn is_line_end(byte: &u8) -> bool {
+    matches!(byte, b'\r' | b'\n')
+}
+
+fn is_event_field(line: &[u8]) -> bool {
+    ["data:", "event:", "id:", "retry:"].iter().any(|field| line.starts_with(field.as_bytes()))
+}
+
+/// Up to `most` bytes or a line's end, then on over the rest of a character and any line ends.
+fn step(bytes: &[u8], most: usize) -> &[u8] {
+    let length = bytes.iter().take(most).take_while(|byte| !is_line_end(byte)).count();
+    let length = length + bytes[length..].iter().take(3).take_while(|&byte| byte & 0xC0 == 0x80).count();
+    &bytes[..length + bytes[length..].iter().take_while(|byte| is_line_end(byte)).count()]
+}

@@ -1,0 +1,123 @@
+//! Holds a real response's bytes back so that its tokens come on a source's beats. No byte is changed.
+
+use super::beats::Beat;
+use super::profile::Source;
+use super::tally::{Found, Tally};
+use crate::units::Millis;
+use std::collections::VecDeque;
+
+pub struct Throttle {
+    source: Source,
+    tally: Tally,
+    pace: Pace,
+    bytes: VecDeque<u8>,
+    /// When each of the first runs of `bytes` is due, and its length.
+    schedule: VecDeque<(Millis, usize)>,
+    scheduled: usize,
+    last_due: Millis,
+}
+
+/// Says when a token is due.
+struct Pace {
+    beats: Box<dyn Iterator<Item = Beat>>,
+    /// Tokens up to `covered` are due at `at`, plus the shift.
+    covered: u64,
+    at: Millis,
+    shift: Option<Millis>,
+}
+
+impl Pace {
+    fn new(source: &Source) -> Self {
+        Self { beats: source.beats(u32::MAX), covered: 0, at: Millis::ZERO, shift: None }
+    }
+
+    fn beat_of(&mut self, tokens: u64) -> Millis {
+        while self.covered < tokens
+            && let Some(beat) = self.beats.next()
+        {
+            if let Beat::Output { at, tokens, .. } = beat {
+                (self.covered, self.at) = (self.covered + u64::from(tokens), at);
+            }
+        }
+        self.at
+    }
+
+    /// A server that falls behind moves all later beats, so that what follows is not rushed to catch up.
+    fn due(&mut self, tokens: u64, arrived: Millis, is_stream: bool) -> Millis {
+        let first = self.beat_of(1);
+        let beat = self.beat_of(tokens);
+        // A stream's first event comes at the TTFT however much it holds. A whole answer comes when done.
+        let shift =
+            self.shift.unwrap_or(if is_stream { first - beat } else { Millis::ZERO }).max(arrived - beat);
+        self.shift = Some(shift);
+        (beat + shift).rounded()
+    }
+}
+
+impl Throttle {
+    pub fn new(source: &Source, content_type: &str) -> Self {
+        Self {
+            source: source.clone(),
+            tally: Tally::new(content_type),
+            pace: Pace::new(source),
+            bytes: VecDeque::new(),
+            schedule: VecDeque::new(),
+            scheduled: 0,
+            last_due: Millis::ZERO,
+        }
+    }
+
+    /// One read of the real body. It is cut only between events, as a server would write them.
+    pub fn push(&mut self, mut bytes: &[u8], now: Millis) {
+        while !bytes.is_empty() {
+            let (length, found) = self.tally.read(bytes);
+            let (read, rest) = bytes.split_at(length);
+            self.bytes.extend(read);
+            bytes = rest;
+            if found != Found::Nothing || bytes.is_empty() {
+                self.release(found, now, self.source.buffer_bytes());
+            }
+        }
+    }
+
+    /// The real body has ended.
+    pub fn finish(&mut self, now: Millis) {
+        let found = self.tally.finish();
+        self.release(found, now, 0);
+    }
+
+    fn release(&mut self, found: Found, now: Millis, buffer_bytes: usize) {
+        if self.tally.take_false_start() {
+            self.pace = Pace::new(&self.source);
+            self.last_due = self.last_due.min(self.pace.beat_of(1));
+            self.schedule.iter_mut().for_each(|(due, _)| *due = due.min(self.last_due));
+        }
+        let due = match found {
+            Found::Output { tokens } => self.pace.due(tokens, now, !self.tally.is_whole_document()),
+            Found::Frame | Found::Nothing => now,
+        };
+        self.last_due = self.last_due.max(due);
+        let held = self.bytes.len() - self.scheduled;
+        if held >= buffer_bytes.max(1) {
+            self.schedule.push_back((self.last_due, held));
+            self.scheduled += held;
+        }
+    }
+
+    pub fn scheduled_bytes(&self) -> usize {
+        self.scheduled
+    }
+
+    /// `None` until more has arrived.
+    pub fn next_due(&self) -> Option<Millis> {
+        self.schedule.front().map(|&(due, _)| due)
+    }
+
+    /// All that is due by `now`.
+    pub fn take(&mut self, now: Millis) -> Vec<u8> {
+        let runs = self.schedule.partition_point(|&(due, _)| due <= now);
+        let length: usize = self.schedule.drain(..runs).map(|(_, length)| length).sum();
+        self.scheduled -= length;
+        self.bytes.drain(..length).collect()
+    }
+}

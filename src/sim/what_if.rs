@@ -1,0 +1,115 @@
+//! A measured trace as it would have been, had one thing been better. Tool waits keep their length.
+
+use super::profile::MAX_TOKENS;
+use super::replay::{Pauses, without_empty_chunks};
+use crate::report::{Interval, Trace, TraceChunk};
+use crate::units::{Millis, TokenCount};
+use serde::Deserialize;
+
+/// Reads this close together are one burst that the browser handed over in parts.
+const BURST_GAP: Millis = Millis(5.0);
+/// A longer run of close reads is a fast stream, which nothing held.
+const LONGEST_BURST: Millis = Millis(25.0);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum WhatIf {
+    /// One token at a time, evenly, from the first output to the last.
+    Ideal,
+    HalfTtft,
+    DoubleRate,
+    /// The events of each burst, spread over the silence before it.
+    NoBuffering,
+}
+
+pub fn what_if(trace: &Trace, change: WhatIf) -> Trace {
+    let mut chunks = without_empty_chunks(&trace.chunks);
+    let mut room = 3 * MAX_TOKENS;
+    for chunk in &mut chunks {
+        chunk.2.0 = chunk.2.0.min(room);
+        room -= chunk.2.0;
+    }
+    chunks.retain(|chunk| chunk.2.0 > 0);
+    let pauses = Pauses::new(&trace.tool_waits);
+    let first = chunks.first().map(|chunk| chunk.0).or(trace.end_ms).unwrap_or_default();
+    let stretches = chunks.chunk_by(|a, b| !pauses.between(a.0, b.0));
+    let unchanged = |chunks| Trace { chunks, painted: Vec::new(), ..trace.clone() };
+
+    let mut changed = match change {
+        WhatIf::Ideal => unchanged(stretches.flat_map(evenly).collect()),
+        WhatIf::NoBuffering => {
+            // Headers that came well ahead of the text were not held, and no token is older than they are.
+            let mut earliest = trace.headers_ms.filter(|&at| at + BURST_GAP < first).or(Some(Millis::ZERO));
+            unchanged(stretches.flat_map(|stretch| unbuffered(stretch, earliest.take())).collect())
+        }
+        WhatIf::HalfTtft => retimed(unchanged(chunks), |at| at - Millis(at.min(first).0 / 2.0)),
+        WhatIf::DoubleRate => retimed(unchanged(chunks), |at| {
+            let generating = (at - first) - (pauses.before(at) - pauses.before(first));
+            if at > first { at - Millis(generating.0 / 2.0) } else { at }
+        }),
+    };
+    let first = changed.chunks.first().map(|chunk| chunk.0);
+    changed.headers_ms = changed.headers_ms.map(|at| at.min(first.unwrap_or(at)));
+    changed
+}
+
+fn retimed(mut trace: Trace, moved: impl Fn(Millis) -> Millis) -> Trace {
+    let moved = |at| moved(at).rounded();
+    trace.headers_ms = trace.headers_ms.map(moved);
+    trace.end_ms = trace.end_ms.map(moved);
+    for chunk in &mut trace.chunks {
+        chunk.0 = moved(chunk.0);
+    }
+    for wait in &mut trace.tool_waits {
+        *wait = Interval::between(moved(wait.at_ms), moved(wait.end()));
+    }
+    trace
+}
+
+fn tokens_in(chunks: &[TraceChunk]) -> f64 {
+    chunks.iter().map(|chunk| f64::from(chunk.2.0)).sum()
+}
+
+fn span(chunks: &[TraceChunk]) -> (Millis, Millis) {
+    let time = |chunk: Option<&TraceChunk>| chunk.map_or(Millis::ZERO, |chunk| chunk.0);
+    (time(chunks.first()), time(chunks.last()))
+}
+
+fn evenly(stretch: &[TraceChunk]) -> Vec<TraceChunk> {
+    let (first, last) = span(stretch);
+    let gap = (last - first).0 / (tokens_in(stretch) - 1.0).max(1.0);
+    let kinds = stretch.iter().flat_map(|chunk| std::iter::repeat_n(chunk.1, chunk.2.0 as usize));
+    let at = |index: usize| (first + Millis(gap * index as f64)).rounded();
+    kinds.enumerate().map(|(index, kind)| TraceChunk(at(index), kind, TokenCount(1), 1)).collect()
+}
+
+/// The first burst is dated back at the rate of the rest, but not before `earliest`; without that it stays.
+fn unbuffered(stretch: &[TraceChunk], earliest: Option<Millis>) -> Vec<TraceChunk> {
+    let mut events = Vec::new();
+    let mut previous = None;
+    for burst in stretch.chunk_by(|a, b| b.0 - a.0 <= BURST_GAP) {
+        let (arrived, end) = span(burst);
+        let tokens = tokens_in(burst);
+        let start = previous.replace(end).unwrap_or_else(|| {
+            let later_tokens = tokens_in(stretch) - tokens;
+            let per_token = (span(stretch).1 - end).0 / later_tokens;
+            let dated_back = if later_tokens > 0.0 { end - Millis(per_token * tokens) } else { Millis::ZERO };
+            earliest.map_or(arrived, |earliest| dated_back.max(earliest).min(arrived))
+        });
+        if end - arrived > LONGEST_BURST {
+            events.extend_from_slice(burst);
+            continue;
+        }
+        let mut so_far = 0.0;
+        for &TraceChunk(_, kind, TokenCount(in_chunk), count) in burst {
+            let count = count.clamp(1, in_chunk);
+            for event in 0..count {
+                let in_event = in_chunk / count + u32::from(event < in_chunk % count);
+                so_far += f64::from(in_event);
+                let at = start + Millis((end - start).0 * so_far / tokens);
+                events.push(TraceChunk(at.rounded(), kind, TokenCount(in_event), 1));
+            }
+        }
+    }
+    events
+}

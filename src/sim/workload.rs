@@ -1,0 +1,136 @@
+//! What planning takes and gives.
+
+use super::profile::Profile;
+use crate::units::Millis;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Use {
+    #[default]
+    Chat,
+    Voice,
+    Agent,
+    Batch,
+}
+
+/// Token counts and the tool time are for each call.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Workload {
+    pub r#use: Use,
+    pub answer_tokens: u32,
+    pub reasoning_tokens: u32,
+    /// Zero means one, here and in `concurrency`.
+    pub calls: u32,
+    pub concurrency: u32,
+    pub tool_ms: Millis,
+    pub before_request_ms: Millis,
+    pub first_sentence_tokens: Option<u32>,
+    pub consumer_tokens_per_second: Option<f64>,
+}
+
+/// The wait for the first token, part by part.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Wait {
+    pub round_trip_ms: Millis,
+    /// Paid once: later calls use the open connection.
+    pub handshake_round_trips: f64,
+    pub gateway_ms: Millis,
+    pub queue_ms: Millis,
+    pub prefill_ms: Millis,
+}
+
+/// The wait is given whole in `ttft_ms`, or in parts in `wait`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Service {
+    pub tokens_per_second: f64,
+    pub ttft_ms: Millis,
+    pub wait: Wait,
+}
+
+impl Service {
+    pub(super) fn handshake(&self) -> Millis {
+        Millis(self.wait.round_trip_ms.0 * self.wait.handshake_round_trips)
+    }
+
+    pub(super) fn wait_of_each_call(&self) -> [(PlanPhase, Millis); 5] {
+        [
+            (PlanPhase::RoundTrip, self.wait.round_trip_ms),
+            (PlanPhase::Gateway, self.wait.gateway_ms),
+            (PlanPhase::Queue, self.wait.queue_ms),
+            (PlanPhase::Prefill, self.wait.prefill_ms),
+            (PlanPhase::Ttft, self.ttft_ms),
+        ]
+    }
+
+    pub(super) fn first_call(&self) -> Profile {
+        let ttft = self.handshake() + self.wait_of_each_call().iter().map(|part| part.1).sum();
+        Profile::steady(ttft.0, self.tokens_per_second)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "sim.ts"))]
+pub enum PlanPhase {
+    BeforeRequest,
+    Handshake,
+    RoundTrip,
+    Gateway,
+    Queue,
+    Prefill,
+    Ttft,
+    Reasoning,
+    Streaming,
+    Tools,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "sim.ts"))]
+pub struct PlanPhaseDuration {
+    pub name: PlanPhase,
+    pub duration_ms: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "sim.ts"))]
+pub enum DecidedBy {
+    FirstAnswer,
+    FirstSentence,
+    Total,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "sim.ts"))]
+pub enum Lever {
+    Ttft,
+    Rate,
+    BeforeRequest,
+    Tools,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "sim.ts", rename = "PlanFigures"))]
+pub struct Plan {
+    pub ttft_ms: f64,
+    pub first_answer_ms: f64,
+    pub first_sentence_ms: f64,
+    pub total_ms: f64,
+    /// How long a reader, or speech, has run out of text. Nobody follows an agent or a batch.
+    pub consumer_wait_ms: Option<f64>,
+    pub decided_by: DecidedBy,
+    pub deciding_ms: f64,
+    /// They add up to the total.
+    pub phases: Vec<PlanPhaseDuration>,
+    /// Halving the time of which saves most of the deciding figure and the consumer's wait together.
+    pub matters: Lever,
+    pub saved_by_half_ttft_ms: f64,
+    pub saved_by_double_rate_ms: f64,
+}

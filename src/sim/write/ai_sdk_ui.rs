@@ -1,0 +1,77 @@
+//! The AI SDK's UI message stream.
+
+use super::{ERROR_MESSAGE, Quoted, Step, TOOL, Totals, Writer};
+use crate::report::OutputKind::{self, Reasoning, ToolCall};
+use std::fmt::{self, Write};
+
+#[derive(Default)]
+pub struct AiSdkUi {
+    block: u32,
+    /// The last block was a tool call, so a wait is for that call.
+    has_call: bool,
+}
+
+/// `fields` is empty or begins with a comma.
+fn event(out: &mut String, name: &str, fields: &str) -> fmt::Result {
+    write!(out, "data: {{\"type\":\"{name}\"{fields}}}\n\n")
+}
+
+impl AiSdkUi {
+    fn text(&self, out: &mut String, kind: OutputKind, stage: &str, fields: &str) -> fmt::Result {
+        let part = if kind == Reasoning { "reasoning" } else { "text" };
+        event(out, &format!("{part}-{stage}"), &format!(r#","id":"{}"{fields}"#, self.block))
+    }
+
+    /// `dynamic`, because the page has no type for this tool.
+    fn tool(&self, out: &mut String, stage: &str, fields: &str) -> fmt::Result {
+        let call = format!(r#","toolCallId":"call_{}","dynamic":true{fields}"#, self.block);
+        event(out, &format!("tool-{stage}"), &call)
+    }
+}
+
+impl Writer for AiSdkUi {
+    fn write(&mut self, step: Step, out: &mut String) -> fmt::Result {
+        match step {
+            Step::Begin => event(out, "start", "").and(event(out, "start-step", "")),
+            Step::Open(kind) => {
+                self.block += 1;
+                self.has_call = kind == ToolCall;
+                match kind {
+                    ToolCall => self.tool(out, "input-start", &format!(r#","toolName":"{TOOL}""#)),
+                    _ => self.text(out, kind, "start", ""),
+                }
+            }
+            Step::Delta(ToolCall, text) => {
+                self.tool(out, "input-delta", &format!(r#","inputTextDelta":{}"#, Quoted(text)))
+            }
+            Step::Delta(kind, text) => {
+                self.text(out, kind, "delta", &format!(r#","delta":{}"#, Quoted(text)))
+            }
+            Step::Close(ToolCall, input) => {
+                self.tool(out, "input-available", &format!(r#","toolName":"{TOOL}","input":{input}"#))
+            }
+            Step::Close(kind, _) => self.text(out, kind, "end", ""),
+            Step::ToolWait if self.has_call => Ok(()),
+            Step::ToolWait => {
+                self.block += 1;
+                self.tool(
+                    out,
+                    "input-available",
+                    &format!(r#","toolName":"{TOOL}","input":{{}},"providerExecuted":true"#),
+                )
+            }
+            Step::ToolResult => {
+                self.has_call = false;
+                self.tool(out, "output-available", r#","output":{}"#)?;
+                event(out, "finish-step", "").and(event(out, "start-step", ""))
+            }
+            Step::Finish(Totals { calls_tool, .. }) => {
+                let reason = if calls_tool { "tool-calls" } else { "stop" };
+                event(out, "finish-step", "")?;
+                event(out, "finish", &format!(r#","finishReason":"{reason}""#))?;
+                out.write_str("data: [DONE]\n\n")
+            }
+            Step::Error => event(out, "error", &format!(r#","errorText":"{ERROR_MESSAGE}""#)),
+        }
+    }
+}
