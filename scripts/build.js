@@ -2,6 +2,7 @@
 import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { dist } from './paths.js';
+import { cutSamples } from './samples.js';
 import { run } from './shell.js';
 import { printSizes } from './sizes.js';
 import { setUpToolchain } from './toolchain.js';
@@ -9,6 +10,7 @@ import { buildWasm } from './wasm.js';
 
 setUpToolchain();
 const wasmFiles = buildWasm();
+await cutSamples();
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
 for (const file of wasmFiles) copyFileSync(file, join(dist, basename(file)));

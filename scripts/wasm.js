@@ -80,6 +80,7 @@ const MODULES = [
   // Modules are listed here, one a line.
   crateModule('engine', ['sim', 'stats'], ['--experimental-reset-state-function']),
   crateModule('stats', ['dialect', 'engine', 'estimate', 'meter', 'screen', 'sim', 'wire']),
+  crateModule('sim', ['engine', 'stats']),
 ];
 
 function filesUnder(path) {

@@ -1,0 +1,137 @@
+import * as wasm from '../../build/wasm/sim.js';
+import { SIMULATED_HEADER } from '../common/simulated.js';
+import { Stopwatch, unlessAborted } from './clock.js';
+import { readChoice, readObject, readOptionalNumbers } from './fields.js';
+import { TOKENS } from './ranges.js';
+import { type Feed, type Origin, pacedResponse, signalOf } from './response.js';
+import { type Script, type TextOptions, loadScript, readTextOptions } from './script.js';
+import { type Source, readSource, tagged } from './sources.js';
+
+const FORMATS = [
+  'openai-chat',
+  'openai-responses',
+  'anthropic',
+  'gemini',
+  'ollama',
+  'ai-sdk-ui',
+  'text',
+] as const;
+export type SimulatedFormat = (typeof FORMATS)[number];
+
+export type Failure = {
+  /** Only this many calls fail, the first ones. By default all do. */
+  times?: number;
+} & (
+  | {
+      /** An error status, when the first output was due: 429 by default. */
+      kind: 'http';
+      status?: number;
+      retryAfterSeconds?: number;
+    }
+  | {
+      /** The format's error event, a cut connection, or a clean close before the format's end. */
+      kind: 'in-stream' | 'network' | 'truncated';
+      /** Half way by default. */
+      afterTokens?: number;
+    }
+);
+
+export interface SimulateOptions extends TextOptions {
+  /** `openai-chat` by default. */
+  format?: SimulatedFormat;
+  fail?: Failure;
+}
+
+function readFailure(value: unknown): Failure {
+  const fields = readObject(value, 'fail');
+  const numbers = {
+    status: { min: 400, max: 599, whole: true },
+    retryAfterSeconds: { min: 0, max: 86_400, whole: true },
+    afterTokens: TOKENS,
+    times: TOKENS,
+  };
+  const kind = readChoice(fields.kind, 'fail.kind', ['http', 'in-stream', 'network', 'truncated']);
+  return { kind, ...readOptionalNumbers(fields, numbers, 'fail.') };
+}
+
+function originOf(input: RequestInfo | URL): Origin {
+  const given = (input as Partial<Request>).url ?? String(input);
+  const base = globalThis.document?.baseURI ?? globalThis.location?.href;
+  let url = given;
+  try {
+    url = new URL(given, base).href;
+  } catch {
+    // Outside a browser a relative URL has nothing to be resolved against, and a mock has no need to mind.
+  }
+  return { url: url.replace(/#.*/s, ''), type: 'basic', redirected: false };
+}
+
+function streamOf(body: wasm.Body, clock: Stopwatch): Feed {
+  return {
+    async next(stopped) {
+      const dueAt = body.nextDue();
+      await clock.until(dueAt ?? body.endAt(), stopped);
+      if (stopped.aborted) return null;
+      if (dueAt !== undefined) return body.take(clock.now) as Uint8Array<ArrayBuffer>;
+      if (body.breaks()) throw new TypeError('network error');
+      return null;
+    },
+    release: () => body.free(),
+  };
+}
+
+function once(text: string): Feed {
+  const parts = [new TextEncoder().encode(text)];
+  return { next: async () => parts.pop() ?? null, release() {} };
+}
+
+/** A `fetch` that answers every request with a simulated stream. Each call's clock starts at the call. */
+export function simulateFetch(source: Source, options: SimulateOptions = {}): typeof fetch {
+  const played = readSource(source);
+  const textOptions = readTextOptions(options);
+  const format = readChoice(options.format ?? 'openai-chat', 'format', FORMATS);
+  const failure = options.fail == null ? undefined : readFailure(options.fail);
+  let calls = 0;
+  let loading: Promise<Script> | undefined;
+  function load(): Promise<Script> {
+    if (!loading) {
+      loading = loadScript(textOptions);
+      loading.catch(() => (loading = undefined));
+    }
+    return loading;
+  }
+  void load();
+
+  return async (input, init) => {
+    const clock = new Stopwatch();
+    const signal = signalOf(input, init);
+    const fail = calls++ < (failure?.times ?? Infinity) ? failure : undefined;
+    const script = await unlessAborted(load(), signal);
+    const headers = new Headers({ [SIMULATED_HEADER]: '1', 'cache-control': 'no-store' });
+
+    if (fail?.kind === 'http') {
+      const { status = 429, retryAfterSeconds } = fail;
+      await clock.until(
+        'chunks' in played ? (played.chunks[0]?.[0] ?? played.headersMs ?? 0) : played.ttftMs,
+        signal,
+      );
+      headers.set('content-type', 'application/json');
+      if (retryAfterSeconds !== undefined) headers.set('retry-after', String(retryAfterSeconds));
+      return pacedResponse(
+        once(wasm.errorBody(format, status)),
+        { status, headers },
+        originOf(input),
+        signal,
+      );
+    }
+
+    const body = new wasm.Body(tagged(played), script, format, fail?.kind, fail?.afterTokens);
+    await clock.until(body.headersAt(), signal).catch((reason: unknown) => {
+      body.free();
+      throw reason;
+    });
+    headers.set('content-type', wasm.contentType(format));
+    if (format === 'ai-sdk-ui') headers.set('x-vercel-ai-ui-message-stream', 'v1');
+    return pacedResponse(streamOf(body, clock), { statusText: 'OK', headers }, originOf(input), signal);
+  };
+}

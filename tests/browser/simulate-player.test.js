@@ -1,0 +1,177 @@
+// <streamgauge-player> in Chromium, under a strict Content-Security-Policy with Trusted Types.
+import axe from 'axe-core';
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { after, test } from 'node:test';
+import { launchChromium } from '../support/chromium.js';
+import { serve } from '../support/server.js';
+
+const POLICY =
+  "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'; require-trusted-types-for 'script'";
+const example = (name) => readFileSync(new URL(`../../examples/simulate/${name}`, import.meta.url), 'utf8');
+const server = await serve({
+  '/examples/simulate/': example('index.html'),
+  '/examples/simulate/main.js': (_, response) =>
+    response.writeHead(200, { 'content-type': 'text/javascript' }).end(example('main.js')),
+});
+const browser = await launchChromium();
+after(() => Promise.all([browser.close(), server.close()]));
+
+async function open(t, path, options) {
+  const page = await browser.newPage(options);
+  const [complaints, requests] = [[], []];
+  page.on('pageerror', (error) => complaints.push(error.message));
+  page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
+  page.on('request', (request) => requests.push(new URL(request.url()).pathname));
+  t.after(() => page.close());
+  await page.goto(server.origin + path);
+  await page.evaluate(() =>
+    Promise.all([...document.querySelectorAll('streamgauge-player')].map((lane) => lane.ready)),
+  );
+  return { page, complaints, requests, lane: page.locator('streamgauge-player').first() };
+}
+
+function openLane(t, attributes, options) {
+  const html = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Lane</title>
+    <script type="module" src="/dist/simulate.js"></script><streamgauge-player ${attributes}></streamgauge-player>`;
+  server.routes['/'] = (_, response) =>
+    response.writeHead(200, { 'content-type': 'text/html', 'content-security-policy': POLICY }).end(html);
+  return open(t, '/', options);
+}
+
+const shown = (page) => page.locator('.answer').first().textContent();
+const figures = async (page) =>
+  (await page.locator('dd').allTextContents()).map((text) => text.replace(/\s/, ' '));
+
+test('plays a sample to its end by itself, with no tokenizer and nothing refused', async (t) => {
+  const { page, lane, complaints, requests } = await openLane(
+    t,
+    'ttft-ms="100" tokens-per-second="1000" answer-tokens="400" sample="cjk" autoplay',
+  );
+  await page.locator('.stage', { hasText: 'Done' }).waitFor();
+  assert.equal(await shown(page), await lane.evaluate((element) => element.timeline.answer));
+  assert.deepEqual(await figures(page), ['100 ms', '500 ms', '0 ms']);
+  assert.deepEqual([complaints, requests], [[], ['/', '/dist/simulate.js', '/dist/sim.wasm']]);
+});
+
+test('follows an outside clock, forwards and back, in every way of showing', async (t) => {
+  const { lane } = await openLane(
+    t,
+    'ttft-ms="200" tokens-per-second="3000" answer-tokens="9000" jitter="1"',
+  );
+  const wrong = await lane.evaluate(async (element) => {
+    const wrong = [];
+    for (const text of [null, '😀'.repeat(5000), 'one long line '.repeat(900)]) {
+      element.text = text;
+      await element.ready;
+      for (const reveal of ['as-it-comes', 'smoothed', 'by-sentence', 'when-complete']) {
+        for (const atMs of [0, 250, 251, 2000, 700, 9e9, 3000, 0]) {
+          Object.assign(element, { reveal, currentMs: atMs });
+          const { answer, at } = element.timeline;
+          const blocks = [...element.shadowRoot.querySelector('.answer').children].map(
+            (block) => block.textContent,
+          );
+          const isRight = blocks.join('') === answer.slice(0, at(atMs, reveal).answerLength);
+          if (!isRight || !blocks.every((block) => block.isWellFormed() && block.length <= 4000))
+            wrong.push([reveal, atMs]);
+        }
+      }
+      if (text && !element.timeline.answer.startsWith(text)) wrong.push('text');
+    }
+    return wrong;
+  });
+  assert.deepEqual(wrong, []);
+});
+
+test('a frame touches only the end of a long answer, which stays in view', async (t) => {
+  const { lane } = await openLane(t, 'ttft-ms="0" tokens-per-second="3000" answer-tokens="30000"');
+  const { touched, hiddenBelow } = await lane.evaluate((element) => {
+    element.currentMs = 9000;
+    const [answer, box] = ['.answer', '[part=text]'].map((part) => element.shadowRoot.querySelector(part));
+    const observer = new MutationObserver(() => {});
+    observer.observe(answer, { subtree: true, childList: true, characterData: true });
+    element.currentMs = 9016;
+    return {
+      touched: observer.takeRecords().length,
+      hiddenBelow: answer.getBoundingClientRect().bottom - box.getBoundingClientRect().bottom,
+    };
+  });
+  assert.ok(touched >= 1 && touched <= 3 && hiddenBelow <= 0, `${touched} changes, ${hiddenBelow} px below`);
+});
+
+test('is played, paused and scrubbed by keyboard', async (t) => {
+  const { page, lane } = await openLane(t, 'ttft-ms="0" tokens-per-second="5" controls');
+  await page.getByRole('button', { name: 'Play' }).press('Enter');
+  await page.locator('.answer', { hasText: 'Bread rises' }).waitFor();
+  await page.getByRole('button', { name: 'Pause' }).press('Space');
+  assert.equal(await lane.evaluate((element) => element.paused), true);
+  await page.getByRole('slider').press('End');
+  assert.match(await shown(page), /as it cools\.\s+$/);
+  await page.getByRole('slider').press('Home');
+  assert.equal(await shown(page), 'Bread');
+  assert.equal(await lane.evaluate((element) => (element.play(), element.remove(), element.paused)), true);
+});
+
+test('a bad attribute is named and the run stays; a decimal comma is understood', async (t) => {
+  const { page, lane } = await openLane(t, 'ttft-ms="0" tokens-per-second="2,5" answer-tokens="10"');
+  const set = (name, value) =>
+    lane.evaluate((element, change) => (element.setAttribute(...change), element.ready), [name, value]);
+  const problem = () => page.locator('[role=alert]').textContent();
+  for (const [name, bad, good] of [
+    ['tokens-per-second', '0', '2,5'],
+    ['ttft-ms', '-1', '0'],
+    ['reveal', 'slowly', 'smoothed'],
+    ['preset', 'constructor', 'gpt-oss-120b-groq'],
+  ]) {
+    await set(name, bad);
+    assert.match(await problem(), new RegExp(`^${name} must be .*not "?${bad}`));
+    assert.equal((await figures(page))[1], '4.00 s');
+    await set(name, good);
+    assert.equal(await problem(), '');
+  }
+});
+
+test('markup in a text or a label stays text', async (t) => {
+  const { page, lane, complaints } = await openLane(t, 'ttft-ms="0" tokens-per-second="50" label="<b>x</b>"');
+  const text = '<img src=x onerror=alert(1)>';
+  await lane.evaluate((element, text) => Object.assign(element, { text, currentMs: 9e9 }).ready, text);
+  assert.deepEqual([await shown(page), await page.locator('img, b').count(), complaints], [text, 0, []]);
+});
+
+test('takes properties that were set before it was defined', async (t) => {
+  const { page } = await openLane(t, '');
+  const text = await page.evaluate(async () => {
+    const early = document.implementation.createHTMLDocument().createElement('streamgauge-player');
+    Object.assign(early, { source: { ttftMs: 0, tokensPerSecond: 1 }, currentMs: 1000 });
+    await document.body.appendChild(early).ready;
+    return early.shadowRoot.querySelector('.answer').textContent;
+  });
+  assert.equal(text, 'Bread rises');
+});
+
+test('shows the end in place of playing by itself for someone who wants less motion', async (t) => {
+  const { lane } = await openLane(t, 'preset="deepseek-r1-gpu" autoplay', { reducedMotion: 'reduce' });
+  assert.ok(await lane.evaluate((element) => element.paused && element.currentMs === element.durationMs));
+});
+
+for (const [colorScheme, width] of [
+  ['light', 1100],
+  ['dark', 360],
+]) {
+  test(`the example works, and axe finds nothing, ${colorScheme} at ${width} px`, async (t) => {
+    const { page, complaints } = await open(t, '/examples/simulate/', {
+      colorScheme,
+      viewport: { width, height: 900 },
+    });
+    await page.getByLabel('Tokens a second', { exact: true }).fill('999,5');
+    await page.getByLabel('Cut the connection').check();
+    await page.getByRole('button', { name: 'Send' }).click();
+    await page.locator('#problem', { hasText: 'network error' }).waitFor();
+    assert.match(await page.locator('#answer').textContent(), /^Bread rises/);
+    await page.locator('.answer', { hasText: 'Bread' }).waitFor();
+    await page.evaluate(axe.source);
+    const { violations } = await page.evaluate(() => globalThis.axe.run());
+    assert.deepEqual([violations.map(({ id }) => id), complaints], [[], []]);
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  });
+}
