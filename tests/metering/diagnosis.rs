@@ -1,0 +1,162 @@
+use crate::streams::*;
+use serde_json::json;
+use streamgauge::Report;
+use streamgauge::meter::turn::Place;
+use streamgauge::meter::{MainThread, ResourceTiming, Sight, Surroundings};
+use streamgauge::report::{Delivery, Evidence, FindingCode, Interval, Phase, Rating};
+use streamgauge::units::Millis;
+
+fn after_send(send_at: f64, first_visible: f64) -> Surroundings {
+    let place = Place { index: 0, action: Millis(send_at), first_request: Millis::ZERO, shows_first: true };
+    Surroundings {
+        place: Some(place),
+        sight: Sight::Seen { first: Millis(first_visible) },
+        ..Surroundings::default()
+    }
+}
+
+fn shown(reads: &Reads, surroundings: &Surroundings, last_visible: f64) -> Report {
+    let mut meter = finished(reads);
+    meter.screen().unwrap().0.follow(Millis(last_visible), &" word".repeat(100));
+    counted(&meter, surroundings)
+}
+
+fn phases(report: &Report) -> Vec<(Phase, f64)> {
+    report.diagnosis.phases.iter().map(|phase| (phase.name, phase.duration_ms.0)).collect()
+}
+
+fn codes(report: &Report) -> Vec<FindingCode> {
+    report.diagnosis.findings.iter().map(|finding| finding.code).collect()
+}
+
+fn delivery(reads: &Reads, main_thread: MainThread) -> Delivery {
+    counted(&finished(reads), &Surroundings { main_thread, ..Surroundings::default() }).diagnosis.delivery
+}
+
+#[test]
+fn a_page_that_shows_nothing_until_the_end_is_to_blame() {
+    let report = shown(&evenly(400.0, 100.0, 21, &tokens(1)), &after_send(-20.0, 2420.0), 2420.0);
+    let expected = [
+        (Phase::Page, 20.0),
+        (Phase::EarlierRequests, 0.0),
+        (Phase::Server, 400.0),
+        (Phase::Reasoning, 0.0),
+        (Phase::FirstRender, 2020.0),
+        (Phase::Streaming, 0.0),
+        (Phase::FinalRender, 0.0),
+    ];
+    assert_eq!(phases(&report), expected);
+    assert_eq!(report.timing.visible_latency_ms, Some(Millis(2440.0)));
+    assert_eq!(report.diagnosis.dominant_phase, Some(Phase::FirstRender));
+    assert_eq!(codes(&report), [FindingCode::SlowRender]);
+}
+
+#[test]
+fn the_dominant_phase_is_the_longest_before_the_first_visible_text() {
+    let text = sse(json!({ "type": "text-delta", "id": "t", "delta": " word" }));
+    let called = sse(
+        json!({ "type": "tool-input-available", "toolCallId": "c", "toolName": "f", "input": { "a": 1 } }),
+    );
+    let reads = [vec![(300.0, called)], evenly(2300.0, 100.0, 50, &text)].concat();
+    let report = shown(&reads, &after_send(-20.0, 2310.0), 7210.0);
+    assert_eq!(report.diagnosis.dominant_phase, Some(Phase::Tool));
+    assert!(phases(&report).contains(&(Phase::Tool, 2000.0)));
+    assert_eq!(phases(&report).iter().map(|phase| phase.1).sum::<f64>(), 7230.0);
+}
+
+#[test]
+fn the_rating_has_its_steps_at_300_600_and_1000() {
+    use Rating::*;
+    for (at, rating) in
+        [(299.0, Excellent), (300.0, Acceptable), (600.0, Acceptable), (1000.0, Noticeable), (1001.0, Poor)]
+    {
+        assert_eq!(report(&vec![(at, tokens(1))]).diagnosis.rating, Some(rating));
+    }
+}
+
+#[test]
+fn delivery_is_judged_by_bursts() {
+    let idle = MainThread::default;
+    assert_eq!(delivery(&evenly(300.0, 20.0, 50, &tokens(1)), idle()), Delivery::Smooth);
+    assert_eq!(delivery(&evenly(300.0, 100.0, 21, &tokens(5)), idle()), Delivery::Smooth);
+    assert_eq!(delivery(&evenly(300.0, 250.0, 8, &tokens(30)), idle()), Delivery::Batched);
+    assert_eq!(delivery(&vec![(300.0, tokens(1))], idle()), Delivery::Unknown);
+    let split_bursts: Reads =
+        (1..8).flat_map(|burst| evenly(f64::from(burst) * 400.0, 0.3, 20, &tokens(1))).collect();
+    assert_eq!(delivery(&split_bursts, idle()), Delivery::Buffered);
+}
+
+#[test]
+fn three_thousand_tokens_a_second_are_smooth_however_they_are_read() {
+    for events in [1, 3, 48, 150] {
+        let report = report(&evenly(300.0, events as f64 / 3.0, 3000 / events, &tokens(1).repeat(events)));
+        assert_eq!(report.diagnosis.delivery, Delivery::Smooth, "{events} events a read");
+        assert_near(report.speed.tokens_per_second, 3000.0);
+    }
+}
+
+#[test]
+fn clumps_are_the_pages_fault_only_where_it_was_blocked() {
+    let blocks = |length: f64| MainThread {
+        blocks: (0..100)
+            .map(|index| Interval { at_ms: Millis(f64::from(index) * 80.0), duration_ms: Millis(length) })
+            .collect(),
+        ..MainThread::default()
+    };
+    let clumps = evenly(160.0, 80.0, 8, &tokens(1).repeat(6));
+    assert_eq!(delivery(&clumps, blocks(75.0)), Delivery::MainThread);
+    assert_eq!(delivery(&clumps, blocks(10.0)), Delivery::Buffered);
+    assert_eq!(delivery(&evenly(1000.0, 1000.0, 6, &tokens(1).repeat(50)), blocks(75.0)), Delivery::Buffered);
+    assert_eq!(
+        delivery(&clumps, MainThread { watched_from: Millis(900.0), ..MainThread::default() }),
+        Delivery::Unknown
+    );
+}
+
+#[test]
+fn a_healthy_stream_has_no_findings_and_each_fault_has_its_own() {
+    let healthy = evenly(600.0, 20.0, 20, &tokens(1));
+    let page = after_send(-10.0, 610.0);
+    assert_eq!(codes(&shown(&healthy, &page, 990.0)), []);
+    assert_eq!(codes(&shown(&healthy, &page, 3000.0)), [FindingCode::TextHeldBack]);
+    assert_eq!(codes(&shown(&healthy, &after_send(-800.0, 610.0), 990.0)), [FindingCode::PageWork]);
+
+    let thinking = [evenly(50.0, 20.0, 27, &delta(json!({ "reasoning": " hm" }))), healthy.clone()].concat();
+    assert_eq!(codes(&report(&thinking)), [FindingCode::LongReasoning]);
+    assert_eq!(codes(&report(&[healthy.clone(), vec![(2000.0, tokens(1))]].concat())), [FindingCode::Stall]);
+
+    let with_prompt = |prompt| report(&[healthy.clone(), vec![(990.0, usage(prompt))]].concat());
+    assert_eq!(codes(&with_prompt(json!({ "prompt_tokens": 50_000 }))), [FindingCode::LongPrompt]);
+    let uncached =
+        with_prompt(json!({ "prompt_tokens": 3000, "prompt_tokens_details": { "cached_tokens": 0 } }));
+    assert_eq!(codes(&uncached), [FindingCode::UncachedPrompt]);
+    assert_eq!(uncached.diagnosis.findings[0].evidence.get("promptTokens"), Some(&Evidence::Number(3000.0)));
+
+    let mut compressed = Surroundings::default();
+    let clumps = finished(&evenly(300.0, 300.0, 6, &tokens(1).repeat(20)));
+    assert_eq!(codes(&counted(&clumps, &compressed)), [FindingCode::ProxyBuffering]);
+    compressed.network.compressed = Some(true);
+    assert_eq!(codes(&counted(&clumps, &compressed)), [FindingCode::ProxyCompression]);
+}
+
+#[test]
+fn a_connection_is_timed_only_where_the_server_reveals_it() {
+    let [dns_start, dns_end, connect_start, tls_start, connect_end, request_start] =
+        [1.0, 31.0, 31.0, 111.0, 271.0, 272.0].map(|at| Some(Millis(at)));
+    let resource =
+        ResourceTiming { dns_start, dns_end, connect_start, tls_start, connect_end, request_start };
+    let meter = finished(&evenly(600.0, 20.0, 20, &tokens(1)));
+
+    let cold = counted(&meter, &Surroundings { resource, ..Surroundings::default() });
+    let network = &cold.network;
+    assert_eq!(
+        [network.dns_ms, network.connect_ms, network.tls_ms],
+        [30.0, 240.0, 160.0].map(|ms| Some(Millis(ms)))
+    );
+    assert_eq!(phases(&cold)[..2], [(Phase::Connect, 271.0), (Phase::Server, 329.0)]);
+    assert_eq!(codes(&cold), [FindingCode::ColdConnection]);
+
+    let resource = ResourceTiming { request_start: None, ..resource };
+    let hidden = counted(&meter, &Surroundings { resource, ..Surroundings::default() });
+    assert_eq!((hidden.network.connect_ms, phases(&hidden)[0]), (None, (Phase::Server, 600.0)));
+}

@@ -1,0 +1,10 @@
+//! The meter, driven by made-up time and by real recordings.
+
+mod cadence;
+mod diagnosis;
+mod outcomes;
+mod properties;
+mod recordings;
+mod screen;
+mod speed;
+mod streams;
