@@ -56,6 +56,8 @@ export interface Extracted {
   usage?: { input?: number; output?: number };
   error?: boolean;
   done?: boolean;
+  /** The stream itself says that the answer was stopped. */
+  aborted?: boolean;
 }
 
 /** A response as it was read, with times in milliseconds from the request. */

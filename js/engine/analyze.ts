@@ -58,10 +58,11 @@ export async function analyzeRecording(recording: Recording, options: Options): 
   const tenant: Tenant = { evict: (reason) => void (lost = reason) };
   tenants.add(tenant);
   try {
-    const stream = openStream(Interest.Requested, '', options);
+    let ending = Ending.Closed;
+    const stream = openStream(Interest.Requested, '', options, () => (ending = Ending.DeclaredAborted));
     stream.headers(recording.headersAtMs, recording.status, recording.contentType);
     for (const [at, bytes] of reads) stream.bytes(at, bytes);
-    stream.end(recording.endAtMs, Ending.Closed);
+    stream.end(recording.endAtMs, ending);
     const tokenEnds = await countExactly(stream, { tokenizer: 'exact', ...options });
     if (lost) throw lost;
     for (const ends of tokenEnds) stream.counted(ends);

@@ -42,11 +42,13 @@ export function checked(message: Extracted): object {
 export function extractorFor(
   url: string,
   extract: Options['extract'],
+  onAborted: () => void,
 ): { read(data: string, event?: string): object | undefined } | undefined {
   if (!extract) return;
   return {
     read(data, event) {
       const message = callExtract(extract, data, { url, event: event ?? null, direction: 'in' });
+      if (message?.aborted) onAborted();
       return message && checked(message);
     },
   };

@@ -5,7 +5,7 @@ import { routeOf } from '../common/route.js';
 import type { LiveState, Report } from '../generated/report.js';
 import { AnswerWatch, Unseen } from '../paint/answer-watch.js';
 import type { Scenes } from '../paint/scene.js';
-import { type Capture, Ending, Interest, type Stamp, type WidgetOptions } from '../tap/capture.js';
+import { type Capture, Ending, Interest, Kind, type Stamp, type WidgetOptions } from '../tap/capture.js';
 import { countExactly } from './counting.js';
 import { deliver } from './deliver.js';
 import { Feed, Relevance } from './feed.js';
@@ -64,7 +64,9 @@ export class Gauge implements Tenant, Resident, BusyListener {
     this.#wasHidden = Boolean(capture.hidden);
     this.#settings = { assetsUrl: shared.assetsUrl, ...settingsOf(capture.observers) };
     tenants.add(this);
-    this.#stream = openStream(capture.interest, capture.url, this.#settings);
+    this.#stream = openStream(capture.interest, capture.url, this.#settings, () =>
+      capture.queue.push([this.#feed.lastStampAt, [Kind.End, Ending.DeclaredAborted]]),
+    );
     this.#feed = new Feed(this.#stream, capture, residents.size < OPEN_STREAMS);
     if (hasScreen && this.#settings.root !== null) this.#stream.watchScreen();
     moveIn(this);

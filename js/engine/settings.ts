@@ -20,8 +20,14 @@ function positive(
   return NaN;
 }
 
-export function openStream(interest: Interest, url: string, settings: WidgetOptions): Stream {
-  const stream = new Stream(interest, extractorFor(url, settings.extract));
+/** `onAborted` is called in the middle of a read, when the stream must not be touched. */
+export function openStream(
+  interest: Interest,
+  url: string,
+  settings: WidgetOptions,
+  onAborted: () => void,
+): Stream {
+  const stream = new Stream(interest, extractorFor(url, settings.extract, onAborted));
   stream.thresholds(
     positive(settings, 'stallMs'),
     positive(settings, 'stallFactor'),

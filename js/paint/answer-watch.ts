@@ -138,9 +138,7 @@ export class AnswerWatch implements Viewer {
   }
 
   #collectSightings(frame: Frame): void {
-    const sightings = this.#sightings.filter((sighting) =>
-      sighting.shownIn ? sighting.host : sighting.node.isConnected,
-    );
+    const sightings = this.#sightings.filter((sighting) => sighting.shownIn ?? sighting.node.isConnected);
     for (const { node, before } of frame.fresh()) {
       const resemblance: Resemblance = this.#stream.resemblance(node.data, before);
       const isExcerpt = resemblance === Resemblance.Excerpt;

@@ -1,10 +1,7 @@
 // A place on the page that looks like the start of an answer, until more text proves or disproves it.
 import type { Stream } from '../../build/wasm/engine.js';
 import type { Frame } from './scene.js';
-import { textAfter } from './texts.js';
-
-const ANCESTORS_KEPT = 6;
-const HOST_CHARS = 4000;
+import { firstTextIn, textAfter } from './texts.js';
 
 export class Sighting {
   /** The first frame in which it could be seen. */
@@ -12,27 +9,33 @@ export class Sighting {
   readonly node: Text;
   readonly isExcerpt: boolean;
   readonly firstAgreement: number;
-  /** A re-render replaces the node, but leaves one of these. */
-  readonly #ancestors: Node[] = [];
+  /** The way down from the root. A re-render replaces the node, but puts another in its place. */
+  readonly #path: [parent: Node, index: number][] = [];
 
   constructor(node: Text, isExcerpt: boolean, stream: Stream) {
     this.node = node;
     this.isExcerpt = isExcerpt;
-    for (let at = node.parentNode; at && this.#ancestors.length < ANCESTORS_KEPT; at = at.parentNode) {
-      this.#ancestors.push(at);
+    for (let child: Node = node; child.parentNode; child = child.parentNode) {
+      this.#path.unshift([
+        child.parentNode,
+        Array.prototype.indexOf.call(child.parentNode.childNodes, child),
+      ]);
     }
     this.firstAgreement = this.agreementWith(stream);
   }
 
-  /** The node, or what stands where it stood. */
-  get host(): Node | undefined {
-    return [this.node, ...this.#ancestors].find((node) => node.isConnected);
+  /** The node, or the one that stands where it stood. */
+  current(): Text | undefined {
+    if (this.node.isConnected) return this.node;
+    const steps = this.#path.slice(this.#path.findLastIndex(([parent]) => parent.isConnected));
+    let place = steps[0]?.[0];
+    for (const [, index] of steps) place = place?.childNodes[index] ?? place?.lastChild ?? place;
+    return place?.isConnected ? firstTextIn(place) : undefined;
   }
 
   /** How far the text here now agrees with the start of a stream's answer. */
   agreementWith(stream: Stream): number {
-    const host = this.host;
-    if (host === this.node) return stream.agreement(this.node.data, textAfter(host));
-    return stream.agreement(host?.textContent?.slice(-HOST_CHARS) ?? '', '');
+    const node = this.current();
+    return node ? stream.agreement(node.data, textAfter(node)) : 0;
   }
 }

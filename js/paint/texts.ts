@@ -25,6 +25,14 @@ function walkerAt(node: Node): TreeWalker {
   return walker;
 }
 
+/** The first text with any content, in this node or soon after it. */
+export function firstTextIn(node: Node): Text | undefined {
+  const walker = walkerAt(node);
+  for (let count = 0, at: Node | null = node; at && count < MOST_NODES; count++, at = walker.nextNode()) {
+    if (isText(at) && isContent(at)) return at;
+  }
+}
+
 export function textAfter(node: Node): string {
   const walker = walkerAt(node);
   let text = '';

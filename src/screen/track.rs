@@ -36,17 +36,20 @@ impl Track {
         let text = self.style.letters(text);
         let length = self.letters.len();
         self.shown = self.shown.min(length);
-        let position = self.position_of(last(&text, CONTEXT));
+        let context = last(&text, CONTEXT);
+        let position = self.position_of(context);
+        let fit = |position| common_suffix(self.letters.get(..position).unwrap_or_default(), context);
+        let stops_at_end = position.is_some_and(|position| fit(position) == fit(length));
         let ending = last(&self.letters, ENDING);
         // A button or a time stamp may follow the answer.
-        let shows_end = position == Some(length) || (length >= CONVINCING && contains(&text, ending));
+        let shows_end = stops_at_end || (length >= CONVINCING && contains(&text, ending));
         if !shows_end {
             self.shown = position.unwrap_or(self.shown);
             return;
         }
         let recent = last(&self.letters, REACH);
         let is_ambiguous = contains(recent.split_last().map_or(recent, |(_, earlier)| earlier), ending);
-        if (is_ambiguous && position == Some(length)) || self.end_shown().is_none() {
+        if (is_ambiguous && stops_at_end) || self.end_shown().is_none() {
             self.end_shown = Some(EndShown { at, length, is_ambiguous });
         }
         self.shown = position.filter(|_| is_ambiguous).unwrap_or(length);

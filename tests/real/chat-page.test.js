@@ -26,9 +26,11 @@ async function chat(browser, origin, scriptUrl) {
       addEventListener('streamgauge:report', ({ detail }) => reports.push(detail));
     }, scriptUrl);
   }
-  const answered = page.waitForEvent('requestfinished', (request) =>
-    request.url().includes('/chat/completions'),
-  );
+  const answered = new Promise((resolve) => {
+    const note = (request) => request.url().includes('/chat/completions') && resolve();
+    // Chromium counts a stream that the page stops reading at its last event as failed.
+    page.on('requestfinished', note).on('requestfailed', note);
+  });
   await page.press('textarea', 'Enter');
   await answered;
   const [report] = scriptUrl ? await reportsOf(page) : [];

@@ -15,7 +15,9 @@ function installChat() {
   window.ask = async (url, onText = () => {}, { prompt = 'Tell me a story', ...init } = {}) => {
     const own = (stamps[url] = { requestAt: performance.now(), reads: [] });
     const body = JSON.stringify({ messages: [{ role: 'user', content: prompt }] });
-    const reader = (await fetch(url, { method: 'POST', body, ...init })).body.getReader();
+    const response = fetch(url, { method: 'POST', body, ...init });
+    own.sentAt = performance.now();
+    const reader = (await response).body.getReader();
     const decoder = new TextDecoder();
     let [pending, text] = ['', ''];
     for (let read; !(read = await reader.read()).done;) {
