@@ -38,7 +38,7 @@ const FINDINGS: Record<FindingCode, (evidence: Evidence) => FindingText> = {
       title: 'The main thread was busy',
       evidence:
         `Blocked for ${ms('blockedMs')} in all, up to ${ms('longestBlockMs')} at a time` +
-        (culprit ? `, most of all by ${culprit}.` : '.'),
+        (culprit ? `. The longest script: ${culprit}` : '.'),
       remedy: 'Render once a frame, parse only the new text, and move highlighting to a worker.',
     };
   },

@@ -28,7 +28,7 @@ export const PHASES: Record<Phase, Term> = {
 };
 
 export const DELIVERIES: Record<Delivery, Term> = {
-  smooth: { label: 'smooth', meaning: 'The text arrived steadily.' },
+  smooth: { label: 'smooth', meaning: 'Nothing on the path bunched them.' },
   batched: { label: 'batched', meaning: 'The server sends many tokens in each event.' },
   buffered: { label: 'buffered', meaning: 'Something on the path held events and let them go together.' },
   'main-thread': { label: 'main thread', meaning: 'The page was too busy to read the text as it came.' },
@@ -42,7 +42,7 @@ export const SPEED_UNAVAILABLE: Record<SpeedUnavailable, Term> = {
   'too-short': { label: 'too short', meaning: 'There is no rate, because the output was too short to time.' },
   buffered: {
     label: 'withheld',
-    meaning: 'The rate is withheld: it would describe the bursts and not the model.',
+    meaning: 'A rate would describe the bursts and not the model.',
   },
 };
 
@@ -88,12 +88,15 @@ export function describeOutcome({ outcome, errorKind, request }: Report): string
 }
 
 /** A time to first token means little without this: "prompt 1,200 tokens, 80% cached". */
-export function describePrompt({ tokens }: Report): string {
+export function describePrompt({ tokens, request }: Report): string {
   // The provider's count comes first: it has what a backend added, and the cached share is a share of it.
   const { input, cachedInput } = tokens.provider ?? {};
   if (input != null) {
-    const cached = cachedInput != null && input > 0 ? `, ${formatPercent(cachedInput / input)} cached` : '';
-    return `prompt ${formatCount(input, 'token')}${cached}`;
+    // These two leave cached tokens out of their input count.
+    const total = input + (['anthropic', 'bedrock'].includes(request.format) ? (cachedInput ?? 0) : 0);
+    const cached =
+      cachedInput != null && total > 0 ? `, ${formatPercent(cachedInput / total)}\u00a0cached` : '';
+    return `prompt ${formatCount(total, 'token')}${cached}`;
   }
   if (tokens.prompt === null) return 'prompt length unknown';
   return `prompt ${tokens.source === 'estimate' ? '≈' : ''}${formatCount(tokens.prompt, 'token')}`;

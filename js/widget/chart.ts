@@ -1,0 +1,106 @@
+// Tokens over time. Positions are percentages, so the chart takes any width and its labels keep their size.
+import type { Interval, Report } from '../generated/report.js';
+import { h, svg } from '../views/dom.js';
+import { formatCount, formatMs, formatNumber } from '../views/format.js';
+
+export type Point = [atMs: number, tokens: number];
+
+export interface Series {
+  kind: 'received' | 'painted' | 'other';
+  label: string;
+  points: Point[];
+}
+
+interface Band {
+  kind: 'stall' | 'tool-wait';
+  label: string;
+  intervals: Interval[];
+}
+
+/** The plot's own grid. Steps closer than one column are drawn as one, which bounds the path's length. */
+const GRID = 500;
+
+/** The multiples of 1, 2 or 5 times a power of ten that cut `max` into at most `count` parts. */
+function ticks(max: number, count: number): number[] {
+  const power = 10 ** Math.floor(Math.log10(max / count));
+  const step = Math.max(1, power * ([1, 2, 5].find((factor) => max / (factor * power) <= count) ?? 10));
+  return Array.from({ length: Math.floor(max / step) + 1 }, (_, index) => index * step);
+}
+
+function steps(points: Point[], endMs: number, top: number): string {
+  const columns = new Map<number, number>();
+  for (const [atMs, tokens] of points) columns.set(Math.round((GRID * atMs) / endMs), tokens);
+  const path = [...columns].map(
+    ([x, tokens], index) =>
+      `${index === 0 ? `M${x} ${GRID}` : `H${x}`}V${Math.round(GRID * (1 - tokens / top))}`,
+  );
+  return `${path.join('')}H${GRID}`;
+}
+
+export function chart(allSeries: Series[], allBands: Band[], description: string): HTMLElement {
+  const series = allSeries.filter(({ points }) => points.length > 0);
+  const bands = allBands.filter(({ intervals }) => intervals.length > 0);
+  const ends = series.map(({ points }) => points.at(-1) as Point);
+  const endMs = Math.max(10, ...ends.map(([atMs]) => atMs)) * 1.02;
+  const top = Math.max(4, ...ends.map(([, tokens]) => tokens)) * 1.05;
+  const x = (atMs: number) => `${(100 * atMs) / endMs}%`;
+  const y = (tokens: number) => `${100 * (1 - tokens / top)}%`;
+  const time = (atMs: number) => (endMs < 1000 ? `${atMs} ms` : `${atMs / 1000} s`);
+  const plot = svg(
+    'svg',
+    { role: 'img', 'aria-label': description },
+    bands.map(({ kind, intervals }) =>
+      intervals.map(({ atMs, durationMs }) =>
+        svg('rect', { class: kind, x: x(atMs), width: x(durationMs), height: '100%' }),
+      ),
+    ),
+    ticks(top, 4).map((tokens) => [
+      svg('line', { x2: '100%', y1: y(tokens), y2: y(tokens) }),
+      svg(
+        'text',
+        { x: -6, y: y(tokens), dy: 3.5, 'text-anchor': 'end' },
+        top < 1e4 ? `${tokens}` : `${tokens / 1000}k`,
+      ),
+    ]),
+    ticks(endMs, 6).map((atMs) =>
+      svg('text', { x: x(atMs), y: '100%', dy: 15, 'text-anchor': 'middle' }, time(atMs)),
+    ),
+    svg(
+      'svg',
+      { viewBox: `0 0 ${GRID} ${GRID}`, preserveAspectRatio: 'none' },
+      series.map(({ kind, points }) => svg('path', { class: kind, d: steps(points, endMs, top) })),
+    ),
+  );
+  const legend = [...series, ...bands].map(({ kind, label }) => h('span', { class: kind }, label));
+  return h('div', { class: 'chart' }, plot, h('div', { class: 'legend', 'aria-hidden': 'true' }, legend));
+}
+
+export function reportChart({ trace, cadence, timing, tokens }: Report): HTMLElement {
+  const runningTotal = (answer: boolean): Point[] => {
+    let total = 0;
+    return trace.chunks
+      .filter(([, kind]) => (kind === 'answer') === answer)
+      .map(([atMs, , count]) => [atMs, (total += count)]);
+  };
+  const other = [
+    timing.firstReasoningMs !== null && 'reasoning',
+    timing.firstToolCallMs !== null && 'tool calls',
+  ];
+  const painted =
+    timing.lastVisibleMs === null
+      ? ''
+      : `, painted from ${formatMs(timing.firstVisibleMs)} to ${formatMs(timing.lastVisibleMs)}`;
+  return chart(
+    [
+      { kind: 'other', label: other.filter(Boolean).join(' and '), points: runningTotal(false) },
+      { kind: 'received', label: 'received', points: runningTotal(true) },
+      { kind: 'painted', label: 'painted', points: trace.painted },
+    ],
+    [
+      { kind: 'stall', label: 'stall', intervals: cadence.stalls },
+      { kind: 'tool-wait', label: 'tool wait', intervals: timing.toolWaits },
+    ],
+    `${formatNumber(tokens.output)} tokens received from ${formatMs(timing.firstOutputMs)} to ` +
+      `${formatMs(timing.lastOutputMs)}${painted}, with ${formatCount(cadence.stalls.length, 'stall')}`,
+  );
+}

@@ -1,0 +1,110 @@
+// The shadow root: the badge or the panel, in the top layer, with the focus kept where the user put it.
+import type { Report } from '../generated/report.js';
+import { fill, h, setText, styleSheet } from '../views/dom.js';
+import { formatCount, formatMs } from '../views/format.js';
+import waterfallCss from '../views/waterfall.css';
+import { describeOutcome } from '../views/wording.js';
+import { badgeContent } from './badge.js';
+import frameCss from './frame.css';
+import { icon } from './icons.js';
+import { Mover } from './mover.js';
+import panelCss from './panel.css';
+import { createPanel } from './panel.js';
+import type { Session } from './session.js';
+import type { Simulation } from './simulation.js';
+import type { Statistics } from './statistics.js';
+
+export interface Frame {
+  /** Follows the element's attributes. */
+  arrange(): void;
+  update(): void;
+  announce(report: Report): void;
+  resetOffset(): void;
+}
+
+let sheet: CSSStyleSheet | undefined;
+
+function spoken(report: Report): string {
+  const { visibleLatencyMs } = report.timing;
+  return [
+    `${report.simulated ? 'Simulated request' : 'Request'} ${describeOutcome(report) ?? 'complete'}`,
+    ...(visibleLatencyMs === null ? [] : [`first visible text after ${formatMs(visibleLatencyMs)}`]),
+    formatCount(report.diagnosis.findings.length, 'finding'),
+  ].join(', ');
+}
+
+export function createFrame(
+  host: HTMLElement,
+  session: Session,
+  simulation: Simulation,
+  statistics: Statistics,
+): Frame {
+  const root = host.attachShadow({ mode: 'open' });
+  root.adoptedStyleSheets = [(sheet ??= styleSheet(frameCss, panelCss, waterfallCss))];
+  const frame = h('section', { class: 'frame', 'aria-label': 'streamgauge', lang: 'en', dir: 'ltr' });
+  const mover = new Mover(host, frame);
+  const status = h('p', { class: 'unseen', role: 'status' });
+  const isOpen = () => host.hasAttribute('open') || host.hasAttribute('inline');
+  let cameFrom: EventTarget | null = null;
+
+  const tool = (name: Parameters<typeof icon>[0], label: string, onclick: () => void) =>
+    h('button', { class: 'tool', 'aria-label': label, title: label, onclick }, icon(name));
+  const move = tool('move', 'Move to the next corner', () => mover.nextCorner());
+  const minimize = tool('minimize', 'Minimize', () => host.removeAttribute('open'));
+  const close = tool('close', 'Close', () => {
+    if (root.activeElement && cameFrom instanceof HTMLElement) cameFrom.focus({ preventScroll: true });
+    host.hidden = true;
+  });
+  const header = h('header', {}, icon('gauge'), h('h2', {}, 'streamgauge'), move, minimize, close);
+  const panel = createPanel(header, session, simulation, statistics, (text) => setText(status, text));
+  const badge = h('button', {
+    class: 'badge',
+    'aria-expanded': 'false',
+    onclick: () => host.setAttribute('open', ''),
+  });
+
+  for (const control of [badge, move]) mover.moveWithArrows(control);
+  for (const handle of [badge, header]) mover.moveByDragging(handle);
+  // A click on a button leaves the caret in the page's message box.
+  frame.addEventListener('mousedown', (event) => {
+    if ((event.target as Element).closest('button, header')) event.preventDefault();
+  });
+  frame.addEventListener('focusin', ({ relatedTarget }) => {
+    if (relatedTarget && !frame.contains(relatedTarget as Node)) cameFrom = relatedTarget;
+  });
+  frame.addEventListener('keydown', (event) => {
+    if (event.key === 'Escape') host.removeAttribute('open');
+    // Chat pages stop the answer on Escape and pull the focus on any letter. Tab is left to their focus traps.
+    if (event.key !== 'Tab' && !event.ctrlKey && !event.metaKey) event.stopPropagation();
+  });
+  fill(frame, badge, panel.element, status);
+  root.append(frame);
+
+  function update(): void {
+    if (host.hidden || !host.isConnected) return;
+    if (isOpen()) panel.update();
+    else fill(badge, badgeContent(session, simulation.active));
+  }
+
+  function arrange(): void {
+    const hadFocus = root.activeElement !== null;
+    const toggled = badge.hidden !== isOpen();
+    badge.hidden = isOpen();
+    panel.element.hidden = !isOpen();
+    // In the top layer no transform, overflow or stacking order of the page can clip or cover it.
+    if ('popover' in frame && host.isConnected) {
+      frame.popover = host.hasAttribute('inline') ? null : 'manual';
+      if (frame.popover && !frame.matches(':popover-open')) frame.showPopover();
+    }
+    update();
+    if (hadFocus && toggled) (isOpen() ? panel : badge).focus();
+  }
+
+  return {
+    arrange,
+    update,
+    // Behind the badge it keeps quiet: a screen reader is busy with the answer itself.
+    announce: (report) => void (isOpen() && setText(status, spoken(report))),
+    resetOffset: () => mover.reset(),
+  };
+}

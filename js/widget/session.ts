@@ -1,0 +1,109 @@
+// What the widget has heard on this page, and which of it is on show.
+import type { LiveState, Report } from '../generated/report.js';
+
+const MAX_REPORTS = 200;
+/** Traces are nearly all of a report's memory, and one may hold ten thousand entries. */
+const MAX_TRACE_ENTRIES = 200_000;
+const MAX_SAMPLES = 400;
+/** Figures that change faster cannot be read, and each change costs the page a layout. */
+const LIVE_INTERVAL_MS = 125;
+/** Updates come every frame. A stream that falls silent is in a hidden tab, or has lost its report. */
+const FORGET_AFTER_MS = 5000;
+
+export interface Entry {
+  /** Counts the page's requests from 1, and stays the same as old ones are dropped. */
+  number: number;
+  report: Report;
+}
+
+export interface Running {
+  live: LiveState;
+  heardAt: number;
+  samples: [atMs: number, tokens: number][];
+}
+
+const traceEntries = ({ report: { trace } }: Entry): number => trace.chunks.length + trace.painted.length;
+
+export class Session {
+  /** Oldest first. The array is replaced when it changes, so a view can tell by identity. */
+  entries: readonly Entry[] = [];
+  #running = new Map<string, Running>();
+  #picked: Entry | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  readonly #changed: () => void;
+
+  constructor(changed: () => void) {
+    this.#changed = changed;
+  }
+
+  /** Of several streams, the one that has reached the screen; otherwise the newest. */
+  get running(): Running | undefined {
+    const all = [...this.#running.values()];
+    const open = all.filter(({ live }) => live.stage !== 'ended');
+    return open.findLast(({ live }) => live.firstVisibleMs !== null) ?? open.at(-1) ?? all.at(-1);
+  }
+
+  /** The newest request, unless it is a side call, such as for the chat's title, in a turn that showed text. */
+  get latest(): Entry | undefined {
+    const last = this.entries.at(-1);
+    const turn = last?.report.turn;
+    if (!turn || last.report.outcome !== 'complete') return last;
+    const answered = ({ report }: Entry) =>
+      report.turn?.id === turn.id && report.timing.firstVisibleMs !== null;
+    return this.entries.findLast(answered) ?? last;
+  }
+
+  /** What the panel shows: the user's pick from the history, until the next stream begins. */
+  get shown(): Entry | Running | undefined {
+    return this.#picked ?? this.running ?? this.latest;
+  }
+
+  pick(entry: Entry): void {
+    this.#picked = entry;
+    this.#changed();
+  }
+
+  progress(live: LiveState): void {
+    const running = this.#running.get(live.id);
+    const heardAt = performance.now();
+    if (live.stage === 'dropped') this.#running.delete(live.id);
+    else if (running) Object.assign(running, { live, heardAt });
+    else {
+      this.#running.set(live.id, { live, heardAt, samples: [] });
+      this.#picked = undefined;
+    }
+    this.#schedule();
+  }
+
+  add(report: Report): void {
+    this.#running.delete(report.id);
+    const entries = [...this.entries, { number: (this.entries.at(-1)?.number ?? 0) + 1, report }];
+    let size = entries.reduce((sum, entry) => sum + traceEntries(entry), 0);
+    while (entries.length > MAX_REPORTS || (size > MAX_TRACE_ENTRIES && entries.length > 1)) {
+      size -= traceEntries(entries.shift() as Entry);
+    }
+    this.entries = entries;
+    this.#changed();
+  }
+
+  forgetRunning(): void {
+    this.#running.clear();
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+  }
+
+  #schedule(): void {
+    this.#timer ??= setTimeout(() => this.#tick(), LIVE_INTERVAL_MS);
+  }
+
+  #tick(): void {
+    this.#timer = undefined;
+    for (const [id, running] of this.#running) {
+      if (performance.now() - running.heardAt > FORGET_AFTER_MS) this.#running.delete(id);
+      if (running.samples.length >= MAX_SAMPLES) running.samples = running.samples.filter((_, at) => at % 2);
+      running.samples.push([running.live.elapsedMs, running.live.estimatedTokens]);
+    }
+    if (this.#running.size > 0) this.#schedule();
+    this.#changed();
+  }
+}

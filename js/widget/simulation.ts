@@ -1,0 +1,56 @@
+// Slows the page's next answers to a chosen speed. The simulator is downloaded when one is first chosen.
+import type { Trace } from '../generated/report.js';
+import type { Profile } from '../simulate.js';
+
+/** A profile's numbers may be as the user typed them. */
+export type Choice = Trace | { [Field in keyof Profile]: Profile[Field] | string };
+
+export type SimulationState =
+  { is: 'off' | 'loading' | 'on' } | { is: 'refused'; field: string | undefined; problem: string };
+
+export class Simulation {
+  state: SimulationState = { is: 'off' };
+  #slow: ((inner: typeof fetch) => typeof fetch) | undefined;
+  readonly #changed: () => void;
+  readonly #assetsUrl: () => string | undefined;
+
+  constructor(changed: () => void, assetsUrl: () => string | undefined) {
+    this.#changed = changed;
+    this.#assetsUrl = assetsUrl;
+  }
+
+  get active(): boolean {
+    return this.#slow !== undefined;
+  }
+
+  reroute(inner: typeof fetch): typeof fetch {
+    return this.#slow?.(inner) ?? inner;
+  }
+
+  async start(choice: Choice): Promise<void> {
+    const loading = { is: 'loading' } as const;
+    const assetsUrl = this.#assetsUrl();
+    this.#become(loading);
+    try {
+      const { preload, readSource, throttleFetch } = await import('../simulate.js');
+      const source = readSource(choice);
+      // Ahead of the request, so that the download is not part of the simulated wait.
+      await preload({ assetsUrl });
+      if (this.state === loading)
+        this.#become({ is: 'on' }, (inner) => throttleFetch(inner, source, { assetsUrl }));
+    } catch (error) {
+      const { field, problem = 'The simulator did not load' } = error as { field?: string; problem?: string };
+      if (this.state === loading) this.#become({ is: 'refused', field, problem });
+    }
+  }
+
+  stop(): void {
+    if (this.state.is !== 'off') this.#become({ is: 'off' });
+  }
+
+  #become(state: SimulationState, slow?: (inner: typeof fetch) => typeof fetch): void {
+    this.state = state;
+    this.#slow = slow;
+    this.#changed();
+  }
+}
