@@ -1,0 +1,106 @@
+// The widget slows the host page's own answers.
+import assert from 'node:assert/strict';
+import { after, before, test } from 'node:test';
+import { assertNear } from '../support/assertions.js';
+import { launchChromium } from '../support/chromium.js';
+import { ANSWER, CHAT_PATH, ask, openChat, serveFaultyChat } from '../support/faulty-chat.js';
+import { chatWrites, paced, words } from '../support/paced.js';
+import { badge, button, panelText, tab } from '../support/widget.js';
+
+const quick = chatWrites(words(ANSWER), { firstAtMs: 0, gapMs: 2 });
+const stalling = quick.map(([atMs, bytes], index) => [600 + atMs * 5 + (index > 30 ? 1200 : 0), bytes]);
+
+let browser, server;
+before(async () => {
+  browser = await launchChromium();
+  server = await serveFaultyChat({
+    [CHAT_PATH]: paced(quick),
+    [`/stalling${CHAT_PATH}`]: paced(stalling),
+    '/settings': (request, response) =>
+      response.writeHead(200, { 'content-type': 'application/json' }).end('{}'),
+  });
+});
+after(() => Promise.all([browser.close(), server.close()]));
+
+async function openSimulate(t) {
+  const page = await openChat(browser, server.origin);
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(page.errors, []);
+  });
+  await badge(page).click();
+  await tab(page, 'Simulate').click();
+  return page;
+}
+
+const slowed = (page) => page.getByText('The next answers are slowed').waitFor();
+
+async function type(page, label, text) {
+  await page.getByLabel(label).fill(text);
+  await page.keyboard.press('Enter');
+}
+
+test('a chosen speed slows the next answer, and everything says that it is simulated', async (t) => {
+  const page = await openSimulate(t);
+  assert.match(await panelText(page), /XMLHttpRequest, EventSource or WebSocket are not/);
+  await type(page, 'First token (ms)', '1200');
+  await type(page, 'Tokens a second', '40,5');
+  await slowed(page);
+  const { report } = await ask(page);
+  t.diagnostic(`${report.timing.firstOutputMs} ms, then ${report.speed.tokensPerSecond} tokens a second`);
+  assert.equal(report.simulated, true);
+  assertNear(report.timing.firstOutputMs, 1300, 150, 'first token');
+  assertNear(report.speed.tokensPerSecond, 40.5, 8, 'rate');
+  assert.equal(await page.locator('#answer').innerText(), ANSWER);
+  assert.equal(
+    await page.evaluate(async () => (await fetch('/settings')).headers.has('streamgauge-simulated')),
+    false,
+  );
+  await tab(page, 'Request').click();
+  assert.match(await panelText(page), /simulated/);
+  await button(page, 'Minimize').click();
+  assert.match(await badge(page).innerText(), /simulated/);
+
+  await badge(page).click();
+  await tab(page, 'Simulate').click();
+  await page.getByRole('radio', { name: 'Off' }).check();
+  assert.equal((await ask(page)).report.simulated, false);
+});
+
+test('a past request’s start and stall are played into the next answer', async (t) => {
+  const page = await openSimulate(t);
+  const past = page.getByRole('radio', { name: 'A past request' });
+  assert.equal(await past.isDisabled(), true);
+  const { report: original } = await ask(page, { paths: [`/stalling${CHAT_PATH}`] });
+  await past.check();
+  await slowed(page);
+  const { report } = await ask(page);
+  assert.equal(report.simulated, true);
+  assertNear(report.timing.firstOutputMs, original.timing.firstOutputMs, 250, 'first token');
+  assertNear(report.cadence.gapMs.max, original.cadence.gapMs.max, 250, 'the stall');
+});
+
+test('a bad number is refused by its field’s name, and what was typed stays', async (t) => {
+  const page = await openSimulate(t);
+  await type(page, 'Tokens a second', '0');
+  await page.getByText(/Tokens a second must be .* Answers are not slowed/).waitFor();
+  assert.equal((await ask(page)).report.simulated, false);
+  assert.equal(await page.getByLabel('Tokens a second').inputValue(), '0');
+  assert.equal(await page.getByLabel('Tokens a second').getAttribute('aria-invalid'), 'true');
+});
+
+test('closing the widget ends the simulation', async (t) => {
+  const page = await openSimulate(t);
+  await page.getByRole('radio', { name: /^Slow/ }).check();
+  await slowed(page);
+  await button(page, 'Close').click();
+  assert.equal((await ask(page)).report.simulated, false);
+});
+
+test('a simulator that does not load is said so, and the page goes on', async (t) => {
+  const page = await openSimulate(t);
+  await page.route('**/sim.wasm', (route) => route.abort());
+  await page.getByRole('radio', { name: /^Slow/ }).check();
+  await page.getByText('The simulator did not load').waitFor();
+  assert.equal((await ask(page)).report.simulated, false);
+});

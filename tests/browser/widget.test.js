@@ -1,0 +1,203 @@
+// What the widget shows.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { after, before, test } from 'node:test';
+import { launchChromium } from '../support/chromium.js';
+import { ANSWER, CHAT_PATH, ask, openChat, serveFaultyChat } from '../support/faulty-chat.js';
+import { chatEvent, chatWrites, paced, sse, words } from '../support/paced.js';
+import { assertAccessible, badge, button, panelText, tab } from '../support/widget.js';
+
+const HTML = '<img src=x onerror=alert(1)>';
+const recording = JSON.parse(readFileSync(new URL('../recordings/llamacpp-chat.json', import.meta.url)));
+const writes = chatWrites(words(ANSWER), { gapMs: 10 });
+const toolCall = {
+  tool_calls: [{ index: 0, id: 'a', function: { name: 'search', arguments: '{"q":"rivers"}' } }],
+};
+const at = (name) => ({ paths: [`/${name}${CHAT_PATH}`] });
+
+let browser, server;
+before(async () => {
+  browser = await launchChromium();
+  server = await serveFaultyChat({
+    [CHAT_PATH]: paced(writes),
+    [`/real${CHAT_PATH}`]: paced(
+      recording.chunks.map(([atMs, bytes]) => [atMs / 4, Buffer.from(bytes, 'base64')]),
+    ),
+    [`/tool${CHAT_PATH}`]: paced(chatWrites([toolCall], { finish: 'tool_calls' })),
+    [`/refused${CHAT_PATH}`]: (request, response) =>
+      response
+        .writeHead(429, { 'content-type': 'application/json' })
+        .end(JSON.stringify({ error: { message: HTML } })),
+    [`/html${CHAT_PATH}`]: paced([
+      ...writes.slice(0, 20).map(([atMs, bytes]) => [atMs, bytes.replace('test-model', HTML)]),
+      [400, sse({ error: { message: HTML, type: HTML } })],
+    ]),
+  });
+});
+after(() => Promise.all([browser.close(), server.close()]));
+
+async function open(t, options) {
+  const page = await openChat(browser, server.origin, options);
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(page.errors, []);
+  });
+  return page;
+}
+
+/** A route that stops half way until it is released. */
+function heldStream() {
+  const held = { path: `/held${CHAT_PATH}` };
+  const released = new Promise((release) => (held.release = release));
+  server.routes[held.path] = async (request, response) => {
+    const end = response.end.bind(response);
+    response.end = () => released.then(() => end(chatEvent({}, 'stop') + sse('[DONE]')));
+    await paced(writes.slice(0, -1))(request, response);
+  };
+  return held;
+}
+
+const shownMs = (ms) => (ms < 999.5 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(2)} s`);
+
+test('the badge and the panel show the report’s own figures, beside the provider’s', async (t) => {
+  const page = await open(t);
+  const { report } = await ask(page, at('real'));
+  const visible = shownMs(report.timing.visibleLatencyMs);
+  assert.ok((await badge(page).innerText()).replace(/\s+/g, ' ').includes(`${visible} first text`));
+  await badge(page).click();
+  const text = await panelText(page);
+  for (const expected of [
+    'smollm2-135m-instruct',
+    `First visible text ${visible} ${report.diagnosis.rating}`,
+    `First token ${shownMs(report.timing.firstOutputMs)} prompt ${report.tokens.provider.input} tokens`,
+    `${Math.round(report.speed.tokensPerSecond)} tok/s ${recording.expect.serverTokensPerSecond.toFixed(1)} tok/s`,
+    `max ${shownMs(report.cadence.gapMs.max)}`,
+    `${recording.expect.answerTokens} tokens (o200k_base)`,
+  ]) {
+    assert.ok(text.includes(expected), `"${expected}" is not in: ${text}`);
+  }
+});
+
+test('live figures are marked as estimates, and give way to the report', async (t) => {
+  const page = await open(t);
+  const held = heldStream();
+  const asked = ask(page, { paths: [held.path] });
+  await badge(page)
+    .filter({ hasText: /≈\d.*tok\/s live estimate/ })
+    .waitFor();
+  await assertAccessible(page, 'the live badge');
+  await badge(page).click();
+  assert.match(await panelText(page), /Live answering .* Speed ≈\d\S* tok\/s estimate/);
+  await assertAccessible(page, 'the live panel');
+  held.release();
+  await asked;
+  assert.doesNotMatch(await panelText(page), /≈|Live/);
+  assert.match(await page.getByRole('status').innerText(), /^Request complete, first visible text after/);
+});
+
+test('a request that turns out not to be a model’s leaves the badge as it was', async (t) => {
+  const page = await open(t);
+  const asked = new Promise(
+    (resolve) => (server.routes['/api/chat'] = (request, response) => resolve(response)),
+  );
+  const idle = await badge(page).innerText();
+  await page.evaluate(() => void fetch('/api/chat', { method: 'POST' }).then((response) => response.json()));
+  await badge(page).filter({ hasText: 'waiting' }).waitFor();
+  (await asked).writeHead(200, { 'content-type': 'application/json' }).end('{"saved":true}');
+  await badge(page).filter({ hasNotText: 'live' }).waitFor({ timeout: 4000 });
+  assert.equal(await badge(page).innerText(), idle);
+});
+
+test('the history groups requests by turn, with the page’s percentiles and its failures', async (t) => {
+  const page = await open(t);
+  const first = await ask(page, { paths: [`/tool${CHAT_PATH}`, CHAT_PATH] });
+  const second = await ask(page, { beforeMs: 300 });
+  await ask(page, at('refused'));
+  await badge(page).click();
+  assert.match(await panelText(page), /#4 .*HTTP 429/);
+  await tab(page, 'History').click();
+  const row = page.getByRole('row', { name: 'First visible text' });
+  await row.waitFor();
+  const latencies = [first, second].map(({ report }) => report.timing.visibleLatencyMs).sort((a, b) => a - b);
+  const cells = (await row.getByRole('cell').allInnerTexts()).map((text) => text.replace(/\s/, ' '));
+  assert.deepEqual(cells, [...latencies.map(shownMs), '2']);
+  assert.match(await panelText(page), /4 requests, 1 failed/);
+  const sizes = await page
+    .locator('.turn')
+    .evaluateAll((turns) => turns.map((turn) => turn.querySelectorAll('button').length));
+  assert.deepEqual(sizes, [1, 1, 2]);
+
+  await page.getByRole('button', { name: '1 tool call' }).click();
+  assert.match(await panelText(page), /no answer text to show/);
+});
+
+test('a side call after the answer does not take its place', async (t) => {
+  const page = await open(t);
+  await ask(page, { paths: [CHAT_PATH, `/tool${CHAT_PATH}`] });
+  await badge(page).click();
+  assert.match(await panelText(page), /First visible text \d/);
+});
+
+test('the history keeps the last 200 requests', async (t) => {
+  const page = await open(t);
+  await page.evaluate(async () => {
+    for (let count = 0; count < 205; count++) await streamgauge.start().end();
+  });
+  await badge(page).click();
+  await tab(page, 'History').click();
+  await page.getByText('last 200 requests').waitFor();
+  assert.equal(await page.locator('.row').count(), 200);
+});
+
+test('a model name and an error that hold HTML stay text', async (t) => {
+  const page = await open(t);
+  await ask(page, at('refused'));
+  await ask(page, at('html'));
+  await badge(page).click();
+  assert.match(await panelText(page), /error in the stream/);
+  for (const name of ['Request', 'History']) {
+    await tab(page, name).click();
+    assert.ok((await panelText(page)).includes(HTML), name);
+    assert.equal(await page.locator('img').count(), 0);
+  }
+});
+
+test('"Copy report" copies the report, or shows it where there is no clipboard', async (t) => {
+  const page = await open(t, { permissions: ['clipboard-read', 'clipboard-write'] });
+  const { report } = await ask(page);
+  await badge(page).click();
+  await button(page, 'Copy report').click();
+  await button(page, 'Copied').waitFor();
+  assert.deepEqual(JSON.parse(await page.evaluate(() => navigator.clipboard.readText())), report);
+
+  await page.evaluate(() => delete Navigator.prototype.clipboard);
+  await page.locator('#copy').click();
+  assert.deepEqual(JSON.parse(await page.getByLabel('The report as JSON').inputValue()), report);
+});
+
+for (const [colorScheme, width] of [
+  ['light', 360],
+  ['dark', 1200],
+]) {
+  test(`axe finds no violation, and nothing overflows: ${colorScheme}, ${width} px`, async (t) => {
+    const page = await open(t, { colorScheme, viewport: { width, height: 740 } });
+    await assertAccessible(page, 'the empty badge');
+    await ask(page, at('html'));
+    await ask(page, { ...at('real'), beforeMs: 600, renderMs: 600 });
+    await assertAccessible(page, 'the badge');
+    await badge(page).click();
+    const paper = await page.locator('.panel').evaluate((panel) => getComputedStyle(panel).backgroundColor);
+    assert.equal(paper === 'rgb(255, 255, 255)', colorScheme === 'light');
+    for (const name of ['Request', 'History', 'Simulate']) {
+      await tab(page, name).click();
+      if (name === 'History') await page.getByRole('table').waitFor();
+      await assertAccessible(page, name);
+      const { x, width: panelWidth } = await page.locator('.panel').boundingBox();
+      assert.ok(x >= 0 && x + panelWidth <= width, `${name} spans ${x} to ${x + panelWidth}`);
+      assert.ok(
+        await page.getByRole('tabpanel').evaluate((body) => body.scrollWidth <= body.clientWidth),
+        name,
+      );
+    }
+  });
+}
