@@ -1,0 +1,48 @@
+// An ordinary chat page. It knows nothing of streamgauge.
+const form = document.querySelector('form');
+const log = document.querySelector('#log');
+
+function addMessage(role, text = '') {
+  const message = Object.assign(document.createElement('p'), { className: role, textContent: text });
+  return log.appendChild(message);
+}
+
+async function* answerText(response) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = '';
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    const lines = (rest + read.value).split('\n');
+    rest = lines.pop();
+    const events = lines
+      .filter((line) => line.startsWith('data: {'))
+      .map((line) => JSON.parse(line.slice(6)));
+    yield events.map(({ choices }) => choices[0]?.delta.content ?? '').join('');
+  }
+}
+
+form.addEventListener('submit', async (event) => {
+  event.preventDefault();
+  const [{ value, dataset }] = form.recording.selectedOptions;
+  addMessage('user', dataset.prompt);
+  const answer = addMessage('assistant');
+  log.scrollTop = log.scrollHeight;
+  try {
+    const response = await fetch(`/${value}/v1/chat/completions`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({ stream: true, messages: [{ role: 'user', content: dataset.prompt }] }),
+    });
+    for await (const text of answerText(response)) {
+      answer.append(text);
+      log.scrollTop = log.scrollHeight;
+    }
+  } catch (error) {
+    answer.append(` (${error.message})`);
+  }
+});
+
+for (const { name, prompt, path } of await (await fetch('/questions')).json()) {
+  const option = new Option(`${prompt} (${path})`, name);
+  option.dataset.prompt = prompt;
+  form.recording.add(option);
+}
