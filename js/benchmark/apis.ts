@@ -15,7 +15,9 @@ interface Dialect {
   body(input: ApiInput): Record<string, unknown>;
 }
 
-const bearer = (apiKey?: string) => ({ authorization: apiKey && `Bearer ${apiKey}` });
+const bearer = (apiKey?: string): { authorization?: string } => ({
+  authorization: apiKey && `Bearer ${apiKey}`,
+});
 
 function splitSystem({ messages }: RequestInput) {
   const system = messages.filter(({ role }) => role === 'system').map(({ content }) => content);
@@ -52,7 +54,7 @@ export const APIS: Record<Api, Dialect> = {
     path: (base) => (base.endsWith('/messages') ? base : `${base.replace(/\/v1$/, '')}/v1/messages`),
     headers: (apiKey) => ({
       'x-api-key': apiKey,
-      'anthropic-version': '2023-06-01',
+      'anthropic-version': '2026-10-21',
       // Without it Anthropic answers a browser's preflight with no CORS headers.
       'anthropic-dangerous-direct-browser-access': 'true',
     }),

@@ -81,7 +81,11 @@ export function exchange(target: Target, init: RequestInit, options: ExchangeOpt
 
   async function run(): Promise<void> {
     try {
-      const response = await measured(target.url.href, { ...init, signal: controller.signal });
+      const response = await measured(target.url.href, {
+        ...init,
+        keepalive: false,
+        signal: controller.signal,
+      });
       seen.status = response.status;
       seen.retryAfter = response.headers.get('retry-after');
       seen.errorBody = await drain(response);

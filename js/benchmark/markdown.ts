@@ -1,7 +1,11 @@
 // A result as a table that can be pasted where the method and the workload would otherwise be lost.
-import type { Change, Distribution } from '../generated/stats.js';
+import type { Change, Distribution, Notice } from '../generated/stats.js';
 import { UNKNOWN, formatCount, formatNumber } from '../views/format.js';
 import type { BenchmarkResult, Load, Step } from './types.js';
+
+const NO_RATE = {
+  message: 'There is no per-request rate: each answer came at once, too fast to time, or buffered.',
+};
 
 /** A name stays text: no cell break, markup, HTML or link. */
 const plain = (text: string): string =>
@@ -61,6 +65,10 @@ function verdicts({ steps, endpoints }: BenchmarkResult, loadName: string): stri
   return `${intro}\n\n${table(['Endpoint', loadName, 'TTFT', 'Per request (tok/s)', 'Total time'], rows)}`;
 }
 
+/** Each side's own findings say what was simulated or hidden, and `interTokenMs` is the rate over again. */
+const isNews = ({ code, metric }: Notice): boolean =>
+  code !== 'simulated' && code !== 'hidden-tabs' && metric !== 'interTokenMs';
+
 function notes({ stopped, problems, steps }: BenchmarkResult, loadName: string): string {
   const lines = [
     ...(stopped ? ['The run was stopped before its end.'] : []),
@@ -69,8 +77,9 @@ function notes({ stopped, problems, steps }: BenchmarkResult, loadName: string):
     ),
     ...steps.flatMap(({ summary, comparison, ...step }) =>
       [
+        ...(summary.firstOutputMs && !summary.tokensPerSecond ? [NO_RATE] : []),
         ...summary.findings.filter(({ code }) => code !== 'few-samples'),
-        ...(comparison?.warnings ?? []).filter(({ metric }) => metric !== 'interTokenMs'),
+        ...(comparison?.warnings ?? []).filter(isNews),
       ].map(({ message }) => `${step.endpoint}, ${loadName.toLowerCase()} ${level(step)}: ${message}`),
     ),
   ];

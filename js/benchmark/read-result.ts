@@ -1,5 +1,5 @@
 import { type FileContent, fileError, fileText } from '../common/file-text.js';
-import { isObject, parseJson, withoutComments } from '../common/json-records.js';
+import { checkSchema, invalidJson, isObject, parseJson, withoutComments } from '../common/json-records.js';
 import { summarize } from '../stats.js';
 import type { BenchmarkResult } from './types.js';
 
@@ -64,16 +64,13 @@ export async function readResult(
   file: FileContent,
   options: { assetsUrl?: string } = {},
 ): Promise<BenchmarkResult> {
-  const value = parseJson(withoutComments(fileText(file)));
-  if (value === undefined)
-    throw fileError('the file is not valid JSON: it may be cut short, or have a stray comma or quote.');
+  const content = withoutComments(fileText(file));
+  if (!content.trim()) throw fileError('the file is empty.');
+  const value = parseJson(content);
+  if (value === undefined) throw invalidJson(content);
   if (!isObject(value) || !('steps' in value))
     throw fileError('the file is not a benchmark result: it has no "steps".');
-  if (value.schema !== 1) {
-    throw fileError(
-      `the result has schema ${JSON.stringify(value.schema)}, and this release reads schema 1.`,
-    );
-  }
+  checkSchema(value.schema, 'the result');
   check(value, RESULT, '');
   const result = value as unknown as BenchmarkResult;
   // It refuses a damaged report by its index and field.

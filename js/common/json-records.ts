@@ -22,6 +22,32 @@ export function parseJson(text: string): unknown {
 /** No line of JSON starts like a comment, since a string cannot span lines. */
 export const withoutComments = (text: string): string => text.replace(/(^|\n)[ \t]*(#|\/\/)[^\n]*/g, '$1');
 
+const COMMON_FAULTS: [RegExp, string][] = [
+  [/\b(NaN|Infinity)\b/, 'JSON has no NaN or Infinity. Write null'],
+  [/,\s*[\]}]/, 'there is a comma before a closing bracket'],
+  [/['“”]/, 'strings need straight double quotes'],
+];
+
+/** The error for a text that did not parse, whose first line is `firstLine` of its file. */
+export function invalidJson(text: string, firstLine = 1): Error {
+  const outsideStrings = text.replace(/"(?:[^"\\\n]+|\\.)*"?/g, '""');
+  for (const [pattern, cause] of COMMON_FAULTS) {
+    const at = outsideStrings.search(pattern);
+    if (at < 0) continue;
+    const line = firstLine + outsideStrings.slice(0, at).split('\n').length - 1;
+    return fileError(`line ${line} is not valid JSON: ${cause}.`);
+  }
+  const place = text.trim().includes('\n') ? 'the file' : `line ${firstLine}`;
+  return fileError(`${place} is not valid JSON: it may be cut short, or lack a comma or a quote.`);
+}
+
+export function checkSchema(schema: unknown, place: string): void {
+  if (schema === 1) return;
+  if (schema === '1')
+    throw fileError(`${place} has numbers in quotes, such as its schema. Save them as numbers.`);
+  throw fileError(`${place} has schema ${JSON.stringify(schema)}, and this release reads schema 1.`);
+}
+
 /** The values of a JSON document or of JSON Lines. `listKey` names a list that a document may hold them in. */
 export function jsonRecords(file: string, listKey: string): JsonRecord[] {
   const text = withoutComments(file);
@@ -36,7 +62,7 @@ export function jsonRecords(file: string, listKey: string): JsonRecord[] {
     if (!trimmed) return [];
     const value = parseJson(trimmed.replace(/,$/, ''));
     if (value !== undefined) return [{ value, place: `line ${index + 1}` }];
-    const what = /^[[{]$/.test(trimmed) ? `the value that starts on line ${index + 1}` : `line ${index + 1}`;
-    throw fileError(`${what} is not valid JSON: it may be cut short, or have a stray comma or quote.`);
+    const opensDocument = /^[[{]$/.test(trimmed);
+    throw opensDocument ? invalidJson(text) : invalidJson(trimmed, index + 1);
   });
 }

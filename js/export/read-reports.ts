@@ -1,5 +1,5 @@
 import { type FileContent, fileError, fileText } from '../common/file-text.js';
-import { isObject, jsonRecords } from '../common/json-records.js';
+import { checkSchema, isObject, jsonRecords } from '../common/json-records.js';
 import type { SavedReport } from '../common/saved.js';
 
 const PARTS = ['request', 'timing', 'tokens', 'speed', 'cadence', 'diagnosis', 'page'];
@@ -14,11 +14,7 @@ export function readReports(file: FileContent): SavedReport[] {
   return jsonRecords(text, 'reports').map(({ value, place }) => {
     if (!isObject(value) || value.schema == null)
       throw fileError(`${place} is not a report: it has no "schema".`);
-    if (value.schema !== 1) {
-      throw fileError(
-        `${place} has schema ${JSON.stringify(value.schema)}, and this release reads schema 1.`,
-      );
-    }
+    checkSchema(value.schema, place);
     const missing = PARTS.find((part) => !isObject(value[part]));
     if (missing) throw fileError(`${place} is not a report: it has no "${missing}".`);
     return value as SavedReport;
