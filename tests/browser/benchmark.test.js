@@ -1,0 +1,106 @@
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import { launchChromium } from '../support/chromium.js';
+import { ANSWERS, fakeModel, refusing } from '../support/fake-model.js';
+import { chatWrites, paced } from '../support/paced.js';
+import { serve } from '../support/server.js';
+
+const [site, api] = [await serve({ '/': '<!doctype html><title>Benchmark</title>' }), await serve()];
+const browser = await launchChromium({ args: ['--host-resolver-rules=MAP *.test 127.0.0.1'] });
+after(() => Promise.all([browser.close(), site.close(), api.close()]));
+
+const withCors = (route) => (request, response) => {
+  response
+    .setHeader('access-control-allow-origin', '*')
+    .setHeader('access-control-allow-headers', '*, authorization');
+  return request.method === 'OPTIONS' ? response.writeHead(204).end() : route(request, response);
+};
+
+async function run(t, endpoint, options, open = (page) => page.goto(site.origin)) {
+  const page = await browser.newPage();
+  t.after(() => page.close());
+  await open(page);
+  const all = { endpoints: [endpoint], promptTokens: 40, outputTokens: 20, runs: 2, warmup: 0, ...options };
+  const result = await page.evaluate(async (all) => (await import('/dist/benchmark.js')).benchmark(all), all);
+  return { ...result, page, codes: result.problems.map(({ code }) => code) };
+}
+
+test('it measures another origin, and stores nothing', async (t) => {
+  const model = fakeModel();
+  api.routes['/open/chat/completions'] = withCors(model);
+  const { steps, codes, runtime, page } = await run(t, { url: `${api.origin}/open`, apiKey: 'key' });
+  const { requests, exact, outputTokens } = steps[0].summary;
+  assert.deepEqual([requests, exact, outputTokens.p50, codes, runtime], [2, 2, 20, [], 'browser']);
+  assert.equal(model.requests[0].headers.authorization, 'Bearer key');
+  assert.deepEqual(await page.context().storageState({ indexedDB: true }), { cookies: [], origins: [] });
+});
+
+test('it works on a page that the script tag already measures', async (t) => {
+  site.routes['/tapped'] = '<!doctype html><script src="/dist/streamgauge.js"></script>';
+  site.routes['/own/chat/completions'] = fakeModel();
+  const { steps, codes } = await run(t, { url: '/own' }, {}, (page) => page.goto(`${site.origin}/tapped`));
+  assert.deepEqual([steps[0].summary.requests, steps[0].summary.outputTokens.p50, codes], [2, 20, []]);
+});
+
+test('CORS is told from a server that is down, by one probe with no key', async (t) => {
+  const probes = [];
+  api.routes['/'] = (request, response) =>
+    probes.push([request.method, request.headers.authorization]) && response.end();
+  api.routes['/closed/chat/completions'] = ANSWERS.openai;
+  const blocked = await run(t, { url: `${api.origin}/closed`, apiKey: 'key' });
+  assert.deepEqual(
+    [blocked.codes, blocked.steps[0].summary.failures, probes],
+    [['cors'], 2, [['HEAD', undefined]]],
+  );
+  assert.ok(blocked.problems[0].message.includes(site.origin));
+
+  const down = await serve();
+  t.after(down.close);
+  down.server.on('connection', (socket) => socket.destroy());
+  assert.deepEqual((await run(t, { url: down.origin })).codes, ['unreachable']);
+});
+
+test('mixed content is explained', async (t) => {
+  const model = fakeModel();
+  api.routes['/plain/chat/completions'] = withCors(model);
+  const { codes } = await run(t, { url: `http://api.test:${api.port}/plain` }, {}, async (page) => {
+    await page.route('https://site.test/**', async (route) => {
+      const response = await fetch(site.origin + new URL(route.request().url()).pathname);
+      await route.fulfill({
+        contentType: response.headers.get('content-type'),
+        body: Buffer.from(await response.arrayBuffer()),
+      });
+    });
+    await page.goto('https://site.test/');
+  });
+  assert.deepEqual([codes, model.requests], [['mixed-content'], []]);
+});
+
+test('a redirect is not followed', async (t) => {
+  const elsewhere = (site.routes['/elsewhere'] = fakeModel());
+  api.routes['/moved/chat/completions'] = withCors(
+    refusing(307, '', { location: `${site.origin}/elsewhere` }),
+  );
+  const { codes } = await run(t, { url: `${api.origin}/moved`, headers: { 'x-api-key': 'key' } });
+  assert.deepEqual([codes, elsewhere.requests], [['redirect'], []]);
+});
+
+test("a queue made by the browser's six connections is called that, and one made by the server is not", async (t) => {
+  const slow = paced(chatWrites(Array(10).fill(' one two'), { firstAtMs: 500 }));
+  for (const server of [site, api]) {
+    const model = fakeModel(slow);
+    server.routes['/busy/chat/completions'] = withCors(model);
+    const { problems } = await run(t, { url: `${server.origin}/busy` }, { concurrency: [6, 9] });
+    assert.equal(Math.max(...model.requests.map(({ open }) => open)), 6);
+    assert.deepEqual(
+      problems.map(({ code, count }) => [code, count]),
+      [['connection-limit', 3]],
+    );
+  }
+
+  let last = Promise.resolve();
+  site.routes['/serial/chat/completions'] = fakeModel(
+    (...request) => (last = last.then(() => ANSWERS.openai(...request))),
+  );
+  assert.deepEqual((await run(t, { url: '/serial' }, { concurrency: 6, runs: 12 })).codes, []);
+});

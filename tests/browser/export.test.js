@@ -1,0 +1,242 @@
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import { askingPage } from '../support/asking-page.js';
+import { assertNear } from '../support/assertions.js';
+import { bundledExample } from '../support/bundled-example.js';
+import { launchChromium } from '../support/chromium.js';
+import { fakeModel, refusing } from '../support/fake-model.js';
+import { chatEvent, chatWrites, paced, sse, words } from '../support/paced.js';
+import { eventually, receiver } from '../support/receiver.js';
+import { reportWith } from '../support/reports.js';
+import { serve } from '../support/server.js';
+
+const MARKER = 'Zq7marker';
+const answer = chatWrites(words(`The word ${MARKER} is in the answer that this model gives you today.`), {
+  gapMs: 80,
+});
+answer.splice(-1, 0, [
+  answer.at(-1)[0],
+  sse({ choices: [], usage: { prompt_tokens: 9, completion_tokens: 70 } }),
+]);
+
+// The vendors' SDKs must reach nothing but the test's own server.
+const browser = await launchChromium({ args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'] });
+after(() => browser.close());
+
+async function open(t, { head, example } = {}) {
+  const [collect, model] = [receiver(), fakeModel(paced(answer))];
+  const server = await serve({
+    '/': askingPage(head),
+    '/elsewhere': '<p>Another page',
+    '/collect': collect,
+    '/v1/chat/completions': model,
+    '/refused/chat/completions': refusing(401, MARKER),
+    '/endless/chat/completions': (_, response) =>
+      response
+        .writeHead(200, { 'content-type': 'text/event-stream' })
+        .write(chatEvent({ content: 'The first words' })),
+    '/example.js': example && (await bundledExample(example)),
+  });
+  const context = await browser.newContext();
+  t.after(() => context.close().then(server.close));
+  const page = await context.newPage();
+  await page.goto(server.origin);
+  return { page, context, collect, model, origin: server.origin };
+}
+
+async function askWithMarkers(page, path) {
+  const init = {
+    headers: { authorization: `Bearer ${MARKER}` },
+    body: JSON.stringify({ messages: [{ role: 'user', content: MARKER }] }),
+  };
+  await page.evaluate(([url, init]) => window.ask(url, init), [`${path}?key=${MARKER}`, init]);
+}
+
+/** Waits until the engine is reading a stream that never ends. */
+async function askEndlessly(page) {
+  await page.evaluate(async () => {
+    const { observe } = window.streamgauge ?? (await import('/dist/index.js'));
+    await new Promise((resolve) => {
+      observe(() => undefined, { onUpdate: (live) => live.firstOutputMs !== null && resolve() });
+      window.ask('/endless/chat/completions').catch(() => undefined);
+    });
+  });
+}
+
+const metricsIn = (collect) =>
+  collect.bodies.flatMap((body) =>
+    JSON.parse(body).resourceMetrics.flatMap(({ scopeMetrics }) =>
+      scopeMetrics.flatMap(({ metrics }) => metrics),
+    ),
+  );
+
+async function startTelemetry(page) {
+  await page.evaluate(async () => {
+    const { startTelemetry } = await import('/example.js');
+    const { observe, start } = await import('/dist/index.js');
+    // A paint is timed only once the engine has loaded.
+    await start({ tokenizer: 'estimate' }).end();
+    window.provider = startTelemetry(`${location.origin}/collect`, { match: /chat|collect/ });
+    window.reports = [];
+    observe((report) => window.reports.push(report), { match: /chat|collect/ });
+  });
+}
+
+test('the real OpenTelemetry SDK delivers the histograms over OTLP', async (t) => {
+  const { page, collect } = await open(t, { example: 'examples/opentelemetry/telemetry.js' });
+  await startTelemetry(page);
+  await askWithMarkers(page, '/v1/chat/completions');
+  await page.waitForFunction(() => window.reports.length === 1);
+  await page.evaluate(() => window.provider.forceFlush());
+  const [{ timing, speed, cadence }] = await page.evaluate(() => window.reports);
+
+  const seconds = [0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56, 5.12, 10.24, 20.48, 40.96, 81.92];
+  const tokens = [1, 4, 16, 64, 256, 1024, 4096, 16384, 65536, 262144, 1048576, 4194304, 16777216, 67108864];
+  const expected = [
+    ['gen_ai.client.inference.duration', 's', 1, timing.endMs / 1000, seconds],
+    ['gen_ai.client.inference.time_to_first_chunk', 's', 1, timing.firstOutputMs / 1000, seconds],
+    [
+      'gen_ai.client.inference.time_per_output_chunk',
+      's',
+      cadence.chunks - 1,
+      (timing.lastOutputMs - timing.firstOutputMs) / 1000,
+      seconds,
+    ],
+    ['gen_ai.client.inference.operation.input_tokens', '{token}', 1, 9, tokens],
+    ['gen_ai.client.inference.operation.output_tokens', '{token}', 1, 70, tokens],
+    ['streamgauge.visible_latency', 's', 1, timing.visibleLatencyMs / 1000],
+    ['streamgauge.output_rate', '{token}/s', 1, speed.tokensPerSecond],
+  ];
+  for (const [name, unit, count, sum, bounds] of expected) {
+    const metric = metricsIn(collect).find((each) => each.name === name);
+    assert.ok(metric, `no ${name} from ${JSON.stringify({ timing, speed })}`);
+    const [point] = metric.histogram.dataPoints;
+    assert.deepEqual([metric.unit, Number(point.count)], [unit, count], name);
+    assertNear(point.sum, sum, 1e-6, name);
+    if (bounds) assert.deepEqual(point.explicitBounds, bounds, name);
+  }
+
+  await askWithMarkers(page, '/refused/chat/completions');
+  await page.waitForFunction(() => window.reports.length >= 2);
+  await page.evaluate(() => window.provider.forceFlush());
+  assert.match(collect.bodies.at(-1), /"error.type","value":\{"stringValue":"401"/);
+  assert.doesNotMatch(collect.bodies.join(), new RegExp(MARKER, 'i'));
+  assert.deepEqual(
+    await page.evaluate(() => window.reports.map(({ request }) => request.status)),
+    [200, 401],
+  );
+});
+
+test('OpenTelemetry still gets a stream that the page leaves', async (t) => {
+  const { page, collect, origin } = await open(t, { example: 'examples/opentelemetry/telemetry.js' });
+  await startTelemetry(page);
+  await askEndlessly(page);
+  await page.goto(`${origin}/elsewhere`);
+  await eventually(() => metricsIn(collect).some(({ name }) => name.endsWith('time_to_first_chunk')));
+});
+
+const SCRIPT_TAG =
+  '<script src="/dist/streamgauge.js" data-beacon="/collect" data-match="/chat /collect"></script>';
+
+for (const [how, leave] of Object.entries({
+  'goes elsewhere': (page, origin) => page.goto(`${origin}/elsewhere`),
+  closes: (page) => page.close({ runBeforeUnload: true }),
+})) {
+  test(`data-beacon sends a finished and a running stream when the page ${how}, and no text`, async (t) => {
+    const { page, context, collect, origin } = await open(t, { head: SCRIPT_TAG });
+    await page.evaluate(() => {
+      window.reported = 0;
+      addEventListener('streamgauge:report', () => window.reported++);
+    });
+    await askWithMarkers(page, '/v1/chat/completions');
+    await page.waitForFunction(() => window.reported === 1);
+    await askWithMarkers(page, '/refused/chat/completions');
+    await page.waitForFunction(() => window.reported === 2);
+    const stored = JSON.stringify([
+      await context.storageState({ indexedDB: true }),
+      await page.evaluate(() => ({ ...sessionStorage })),
+    ]);
+    await askEndlessly(page);
+    await leave(page, origin);
+
+    await eventually(() => collect.lines().length >= 3);
+    const lines = collect.lines().sort((a, b) => a.startedAt - b.startedAt);
+    assert.deepEqual(
+      lines.map(({ request, tokens, page, trace }) => [
+        request.status,
+        tokens.output > 0,
+        page.closed,
+        trace,
+      ]),
+      [
+        [200, true, false, undefined],
+        [401, false, false, undefined],
+        [200, true, true, undefined],
+      ],
+    );
+    assert.doesNotMatch(collect.bodies.join() + stored, new RegExp(MARKER, 'i'));
+  });
+}
+
+test("a burst far over the browser's 64 KiB arrives whole, once", async (t) => {
+  const { page, collect } = await open(t);
+  await page.evaluate(async (report) => {
+    const send = (await import('/dist/export.js')).toBeacon('/collect', { delayMs: 50 });
+    for (let id = 0; id < 150; id++) send({ ...report, id });
+  }, reportWith());
+  await eventually(() => collect.lines().length >= 150);
+  assert.deepEqual(
+    collect
+      .lines()
+      .map(({ id }) => id)
+      .sort((a, b) => a - b),
+    [...Array(150).keys()],
+  );
+  assert.ok(Buffer.byteLength(collect.bodies.join('')) > 3 * 65_536);
+});
+
+test("the Sentry recipe puts its metrics in the request's trace", async (t) => {
+  const { page, collect, model, origin } = await open(t, { example: 'examples/tracing/sentry.js' });
+  await page.evaluate(
+    async (dsn) => (await import('/example.js')).startSentry({ dsn, tunnel: '/collect' }),
+    `${origin.replace('//', '//key@')}/1`,
+  );
+  await page.evaluate(() => window.ask('/v1/chat/completions'));
+  const items = () =>
+    collect.bodies.flatMap((body) => body.split('\n')).flatMap((line) => JSON.parse(line).items ?? []);
+  const metric = await eventually(() => items().find(({ name }) => name === 'streamgauge.first_output'));
+  const [traceId] = model.requests[0].headers['sentry-trace'].split('-');
+  assert.deepEqual(
+    [metric.trace_id, metric.attributes.traceId.value, metric.value >= 100],
+    [traceId, traceId, true],
+  );
+});
+
+test("the Datadog recipe's action holds the request's trace id", async (t) => {
+  const { page, collect, model, origin } = await open(t, { example: 'examples/tracing/datadog.js' });
+  await page.evaluate(async () => {
+    const { origin } = location;
+    const options = {
+      applicationId: 'app',
+      clientToken: 'token',
+      service: 'chat',
+      proxy: `${origin}/collect`,
+      allowedTracingUrls: [origin],
+    };
+    window.reported = 0;
+    (await import('/dist/index.js')).observe(() => window.reported++);
+    await (await import('/example.js')).startDatadog({ ...options, telemetrySampleRate: 0 });
+  });
+  await page.waitForFunction(() => window.DD_RUM.getInternalContext());
+  await page.evaluate(() => window.ask('/v1/chat/completions'));
+  await page.waitForFunction(() => window.reported === 1);
+  await page.goto(`${origin}/elsewhere`);
+  const events = () => collect.bodies.flatMap((body) => body.split('\n')).map((line) => JSON.parse(line));
+  const { context } = await eventually(() =>
+    events().find(({ action }) => action?.target.name === 'streamgauge'),
+  );
+  assert.deepEqual(
+    [context.traceId, context.firstOutputMs >= 100],
+    [model.requests[0].headers.traceparent.split('-')[1], true],
+  );
+});

@@ -1,0 +1,387 @@
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { after, test } from 'node:test';
+import { promisify } from 'node:util';
+import Anthropic from '@anthropic-ai/sdk';
+import { GoogleGenAI } from '@google/genai';
+import { encode } from 'gpt-tokenizer/encoding/o200k_base';
+import { marked } from 'marked';
+import OpenAI from 'openai';
+import { benchmark, promptLengths, readResult, toMarkdown } from '../../dist/benchmark.js';
+import { toCsv } from '../../dist/export.js';
+import { root } from '../../scripts/paths.js';
+import { ANSWERS, fakeModel, refusing } from '../support/fake-model.js';
+import { chatEvent, chatWrites, paced, sse } from '../support/paced.js';
+import { eventually } from '../support/receiver.js';
+import { serve } from '../support/server.js';
+
+const server = await serve();
+after(server.close);
+
+let made = 0;
+/** An OpenAI-compatible endpoint of its own. */
+function endpointFor(answer) {
+  const model = (server.routes[`/${++made}/chat/completions`] = fakeModel(answer));
+  return { endpoint: { url: `${server.origin}/${made}` }, requests: model.requests };
+}
+
+const run = (endpoint, options) =>
+  benchmark({
+    endpoints: [endpoint].flat(),
+    promptTokens: options?.prompts ? undefined : 40,
+    outputTokens: 20,
+    runs: 1,
+    warmup: 0,
+    ...options,
+  });
+const promptsIn = (requests) => requests.map(({ body }) => body.messages[0].content);
+const neverEnding = (_, response) =>
+  response.writeHead(200, { 'content-type': 'text/event-stream' }).write(chatEvent({ content: 'Hi' }));
+
+const SYSTEM = { role: 'system', content: 'Be brief.' };
+const USER = { role: 'user', content: 'Hello' };
+const SDKS = {
+  openai: {
+    path: '/v1/chat/completions',
+    keyHeader: 'authorization',
+    ask: () =>
+      new OpenAI({ apiKey: 'key', baseURL: `${server.origin}/v1` }).chat.completions.create({
+        model: 'm',
+        messages: [SYSTEM, USER],
+        max_tokens: 20,
+        stream: true,
+        stream_options: { include_usage: true },
+      }),
+  },
+  anthropic: {
+    path: '/v1/messages',
+    keyHeader: 'x-api-key',
+    ask: () =>
+      new Anthropic({ apiKey: 'key', baseURL: server.origin }).messages.create({
+        model: 'm',
+        system: SYSTEM.content,
+        messages: [USER],
+        max_tokens: 20,
+        stream: true,
+      }),
+  },
+  gemini: {
+    path: '/v1beta/models/m:streamGenerateContent',
+    keyHeader: 'x-goog-api-key',
+    ask: () =>
+      new GoogleGenAI({
+        apiKey: 'key',
+        httpOptions: { baseUrl: server.origin },
+      }).models.generateContentStream({
+        model: 'm',
+        contents: USER.content,
+        config: { maxOutputTokens: 20, systemInstruction: { parts: [{ text: SYSTEM.content }] } },
+      }),
+  },
+};
+
+for (const [api, { path, keyHeader, ask }] of Object.entries(SDKS)) {
+  test(`the ${api} request is the one that its own SDK makes`, async () => {
+    const { requests } = (server.routes[path] = fakeModel(ANSWERS[api]));
+    for await (const event of await ask()) assert.ok(event);
+    const { reports, problems } = await run(
+      { api, url: server.origin, model: 'm', apiKey: ' key\n' },
+      { prompts: [[SYSTEM, USER]], cache: 'warm' },
+    );
+
+    const [theirs, ours] = requests;
+    if (api === 'anthropic') {
+      // The API takes the key in either header. Servers that imitate it know the older one.
+      theirs.headers[keyHeader] = theirs.headers.authorization.replace('Bearer ', '');
+      theirs.body.messages[0].content = [
+        { type: 'text', text: USER.content, cache_control: { type: 'ephemeral' } },
+      ];
+    }
+    const essence = ({ url, headers, body }) => [url, headers[keyHeader], headers['anthropic-version'], body];
+    assert.deepEqual(essence(ours), essence(theirs));
+    assert.deepEqual([reports[0].outcome, reports[0].tokens.output, problems], ['complete', 20, []]);
+  });
+}
+
+test('Ollama gets its own body, with extra fields merged in and null ones removed', async () => {
+  const { requests } = (server.routes['/api/chat'] = fakeModel(ANSWERS.ollama));
+  const body = { options: { num_ctx: 16_384 }, stream: null };
+  const { reports } = await run(
+    { api: 'ollama', url: `${server.origin}/`, model: 'm', body },
+    { prompts: ['Hello'], cache: 'warm' },
+  );
+  assert.deepEqual(requests[0].body, {
+    model: 'm',
+    messages: [USER],
+    options: { num_predict: 20, num_ctx: 16_384 },
+  });
+  assert.equal(reports[0].tokens.output, 20);
+});
+
+test("a request of one's own is read through extract", async () => {
+  const { requests } = (server.routes['/house'] = fakeModel(
+    paced([
+      [0, sse({ w: 'one two' })],
+      [20, sse({ end: true })],
+    ]),
+  ));
+  const endpoint = {
+    url: `${server.origin}/house`,
+    request: ({ prompt, outputTokens }) => ({ body: JSON.stringify({ ask: prompt, most: outputTokens }) }),
+    extract: ({ w, end }) => ({ answer: w, done: end }),
+  };
+  const { reports, endpoints } = await run(endpoint, { prompts: ['Hello'], cache: 'warm' });
+  assert.deepEqual(
+    [requests[0].body, reports[0].tokens.output, endpoints[0].api],
+    [{ ask: 'Hello', most: 20 }, 2, 'custom'],
+  );
+});
+
+test('generated prompts have exactly the length asked for, and start afresh unless the cache is to be warm', async () => {
+  for (const promptTokens of [32, ...promptLengths]) {
+    const { endpoint, requests } = endpointFor();
+    await run(endpoint, { promptTokens, runs: 3 });
+    assert.deepEqual(
+      promptsIn(requests).map((prompt) => encode(prompt).length),
+      Array(3).fill(promptTokens),
+    );
+    assert.equal(new Set(promptsIn(requests).map((prompt) => prompt.split(' ', 6).join())).size, 3);
+    for (const word of new Set(promptsIn(requests)[0].split(' '))) assert.equal(encode(word).length, 1, word);
+  }
+  const { endpoint, requests } = endpointFor();
+  await run(endpoint, { runs: 3, cache: 'warm' });
+  assert.equal(new Set(promptsIn(requests)).size, 1);
+});
+
+test("one's own prompts are used in turn, and each is warmed first", async () => {
+  const [warm, cold] = [endpointFor(), endpointFor()];
+  const { reports } = await run(warm.endpoint, {
+    prompts: ['a', 'b'],
+    runs: 3,
+    cache: 'warm',
+    warmup: undefined,
+  });
+  assert.deepEqual([promptsIn(warm.requests).join(''), reports.length], ['ababa', 3]);
+  await run(cold.endpoint, { prompts: ['a'], runs: 2 });
+  assert.equal(new Set(promptsIn(cold.requests).filter((prompt) => prompt.endsWith(']\na'))).size, 2);
+});
+
+test('a sweep holds each concurrency, and reports its progress', async () => {
+  const { endpoint, requests } = endpointFor(async (request, response, index) => {
+    if (index >= 3) await eventually(() => requests.length === 11);
+    await ANSWERS.openai(request, response);
+  });
+  const progress = [];
+  const result = await run(endpoint, {
+    concurrency: [1, 8],
+    runs: 2,
+    warmup: 1,
+    onProgress: (update) => progress.push(update),
+  });
+
+  assert.deepEqual(
+    requests.map(({ open }) => open),
+    [1, 1, 1, 1, 2, 3, 4, 5, 6, 7, 8],
+  );
+  assert.deepEqual(
+    result.steps.map(({ concurrency, summary }) => [concurrency, summary.requests]),
+    [
+      [1, 2],
+      [8, 8],
+    ],
+  );
+  const [alone, together] = result.steps.map(({ summary }) => summary.meanConcurrency);
+  assert.ok(alone < 1.1 && together > 4, `${alone} and ${together}`);
+  assert.deepEqual(
+    progress.map(({ done, total }) => [done, total]),
+    [...Array(12).keys()].map((done) => [done, 11]),
+  );
+  assert.deepEqual(
+    [progress[1].stage, progress[11].report.labels.concurrency, result.problems],
+    ['warmup', '8', []],
+  );
+});
+
+test('at a set rate, requests start without waiting for earlier ones', async () => {
+  const held = [];
+  const { endpoint, requests } = endpointFor((...request) => {
+    if (held.push(request) === 5) for (const each of held) ANSWERS.openai(...each);
+  });
+  const { reports, steps } = await run(endpoint, { requestsPerSecond: 10, runs: 5 });
+  assert.deepEqual([requests[4].open, steps[0].requestsPerSecond, steps[0].summary.failures], [5, 10, 0]);
+  assert.ok(reports[4].startedAt - reports[0].startedAt > 200);
+});
+
+test('endpoints take turns, never overlap, and are compared with the first', async () => {
+  const writes = (gapMs) => paced(chatWrites(Array(5).fill(' one two three four'), { firstAtMs: 0, gapMs }));
+  const [slow, fast] = [endpointFor(writes(100)), endpointFor(writes(20))];
+  const result = await run(
+    [
+      { ...slow.endpoint, name: 'A' },
+      { ...fast.endpoint, name: 'B' },
+    ],
+    { runs: 6 },
+  );
+  assert.equal(result.reports.map(({ labels }) => labels.endpoint).join(''), 'ABBAABBAABBA');
+  assert.deepEqual(
+    result.steps.map(({ comparison }) => comparison?.endMs.verdict),
+    [undefined, 'better'],
+  );
+  assert.match(toMarkdown(result), /\| B \| 1 \|.* to .*better \|/);
+  assert.deepEqual(await readResult(Buffer.from(`\ufeff${JSON.stringify(result)}`, 'utf16le')), result);
+  await assert.rejects(
+    readResult(JSON.stringify({ ...result, steps: [{ endpoint: 'A' }] })),
+    /steps\[0\]\.summary is missing/,
+  );
+});
+
+test('each failure is counted, explained and never retried', async () => {
+  const cases = [
+    ['key', refusing(401, 'no')],
+    ['key', refusing(400, 'API key not valid')],
+    ['rate-limit', refusing(429, 'slow down', { 'retry-after': '7' }), /wait of 7 s/],
+    ['not-found', refusing(404, 'no')],
+    ['bad-request', refusing(400, 'maximum context length'), /too long/],
+    ['server-error', refusing(503, 'busy')],
+    ['unreachable', (request) => request.socket.destroy()],
+    ['broken-stream', paced([[0, chatEvent({ content: 'Hi' })]])],
+    ['timeout', neverEnding, /1\.5 s/],
+    ['timeout', () => undefined],
+  ];
+  for (const [code, answer, words = /./] of cases) {
+    const { endpoint, requests } = endpointFor(answer);
+    const { problems, steps } = await run(endpoint, {
+      concurrency: 2,
+      timeoutMs: code === 'timeout' ? 1500 : 20_000,
+    });
+    assert.deepEqual(
+      problems.map((problem) => [problem.code, problem.count]),
+      [[code, 2]],
+    );
+    assert.match(problems[0].message, words);
+    assert.deepEqual([requests.length, steps[0].summary.failures], [2, 2], code);
+  }
+});
+
+test('a page of HTML, a short answer and a cut prompt are pointed out', async () => {
+  const html = (_, response) =>
+    response.writeHead(200, { 'content-type': 'text/html' }).end('<!doctype html><p>Sign in');
+  const usage = sse({ choices: [], usage: { prompt_tokens: 4096, completion_tokens: 1 } });
+  const short = paced([[0, chatEvent({ content: 'Hi' }, 'stop') + usage + sse('[DONE]')]]);
+  const codes = async (answer) =>
+    (await run(endpointFor(answer).endpoint, { promptTokens: 10_000 })).problems.map(({ code }) => code);
+  assert.deepEqual(await codes(html), ['no-output']);
+  assert.deepEqual(await codes(short), ['short-output', 'prompt-cut']);
+});
+
+test('a key does not follow a redirect', async () => {
+  const elsewhere = endpointFor();
+  const { endpoint } = endpointFor(
+    refusing(307, '', { location: `${elsewhere.endpoint.url}/chat/completions` }),
+  );
+  const { problems, steps } = await run({ ...endpoint, apiKey: 'key' });
+  assert.deepEqual([problems[0].code, steps[0].summary.failures, elsewhere.requests], ['redirect', 1, []]);
+});
+
+test('a stopped run closes its streams and keeps what it has', async () => {
+  const stop = new AbortController();
+  let closed = false;
+  const { endpoint, requests } = endpointFor((request, response, index) => {
+    if (index < 2) return ANSWERS.openai(request, response);
+    neverEnding(request, response);
+    response.once('close', () => (closed = true));
+    stop.abort();
+  });
+  const result = await run(endpoint, { runs: 50, concurrency: [1, 2], signal: stop.signal });
+  assert.deepEqual(
+    result.reports.map(({ outcome }) => outcome),
+    ['complete', 'complete', 'aborted'],
+  );
+  assert.deepEqual([result.stopped, result.steps.length, result.problems, requests.length], [true, 1, [], 3]);
+  assert.match(toMarkdown(result), /stopped before its end/);
+  await eventually(() => closed);
+});
+
+test("no result or export holds the prompt, the answer, the key, the query or the provider's message", async () => {
+  const MARKER = 'Zq7marker';
+  const answers = [
+    paced(chatWrites([MARKER, ' again'], { firstAtMs: 0 })),
+    refusing(400, MARKER, { 'retry-after': MARKER }),
+    refusing(429, MARKER, { 'retry-after': MARKER }),
+    paced([[0, sse({ error: { message: MARKER, type: MARKER } })]]),
+  ];
+  const { endpoint, requests } = endpointFor((request, response, index) => answers[index](request, response));
+  const [progress, bodies] = [[], []];
+  const result = await run(
+    {
+      url: `${endpoint.url}?key=${MARKER}#${MARKER}`,
+      apiKey: MARKER,
+      headers: { 'x-org': MARKER },
+      body: { user: MARKER },
+    },
+    {
+      prompts: [MARKER],
+      runs: 4,
+      onProgress: (update) => progress.push(update),
+      onErrorBody: (...said) => bodies.push(said[2]),
+    },
+  );
+  assert.deepEqual([requests[0].url.includes(MARKER), result.steps[0].summary.failures], [true, 3]);
+  assert.match(bodies.join(), new RegExp(MARKER));
+  assert.doesNotMatch(
+    JSON.stringify([result, progress, toMarkdown(result), toCsv(result.reports)]),
+    new RegExp(MARKER, 'i'),
+  );
+});
+
+test('the Markdown states method and workload, and a name stays text in it', async () => {
+  const name = 'a|b <img src=x> [c](d) *e*';
+  const markdown = toMarkdown(await run({ ...endpointFor().endpoint, name }));
+  assert.match(markdown, /Generated prompts of 40 tokens, a fresh prefix.*up to 20 tokens out/);
+  assert.match(markdown, /o200k_base.*nearest rank/);
+  const html = marked.parse(markdown);
+  assert.ok(html.includes('<td>a|b &lt;img src=x&gt; [c](d) *e*</td>'), html);
+  assert.doesNotMatch(html, /<img|<em/);
+});
+
+test('the Markdown says why a rate is missing', async () => {
+  const atOnce = paced([[0, chatEvent({ content: 'All at once' }, 'length') + sse('[DONE]')]]);
+  assert.match(toMarkdown(await run(endpointFor(atOnce).endpoint)), /There is no per-request rate/);
+});
+
+test('bad options are refused in words, before any request and without quoting a key', async () => {
+  const { endpoint, requests } = endpointFor();
+  const refusals = [
+    [[], {}, /at least one endpoint/],
+    [{ url: 'localhost/v1' }, {}, /must start with http/],
+    [{ url: endpoint.url.replace('//', '//me:secret@') }, {}, /user name or password/],
+    [{ ...endpoint, apiKey: 'secret…' }, {}, /character that HTTP does not allow/],
+    [{ ...endpoint, api: 'gemini' }, {}, /model is needed/],
+    [endpoint, { concurrency: [1, 0] }, /concurrency must be a whole number/],
+    [endpoint, { concurrency: 1, requestsPerSecond: 1 }, /not both/],
+    [endpoint, { prompts: ['a', ' '] }, /prompts\[1\]/],
+    [endpoint, { runs: 60_000, concurrency: [1, 2] }, /limit is 100,000/],
+  ];
+  for (const [bad, options, words] of refusals) {
+    await assert.rejects(
+      run(bad, options),
+      ({ message }) => words.test(message) && !message.includes('secret'),
+    );
+  }
+  assert.deepEqual(requests, []);
+});
+
+test('the Node example prints the table and exits', async () => {
+  const args = [
+    'examples/benchmark/run.js',
+    endpointFor().endpoint.url,
+    '--model',
+    'm',
+    '--runs',
+    '2',
+    '--concurrency',
+    '1,2',
+  ];
+  const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: root });
+  assert.match(stdout, /\| m \| 1 \| 2 \| 0 \|.*\n\| m \| 2 \| 2 \| 0 \|/);
+});

@@ -1,0 +1,110 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { readPrompts } from '../../dist/benchmark.js';
+import { logNormal, times } from '../support/reports.js';
+
+const PROMPTS = ['Café, “au lait”; why?', 'Say "hi"\nand bye'];
+const quoted = (text) => `"${text.replaceAll('"', '""')}"`;
+const table = (separator, prompts = PROMPTS) =>
+  [['id', 'prompt', 'score'], ...prompts.map((prompt, index) => [index, quoted(prompt), 5])]
+    .map((row) => row.join(separator))
+    .join('\n');
+const jsonLines = (records) => records.map((record) => JSON.stringify(record)).join('\n');
+const CSV = table(',');
+const JSON_LINES = jsonLines(PROMPTS.map((prompt) => ({ prompt })));
+
+const SAVED = {
+  'p.csv': {
+    plain: CSV,
+    'BOM and CRLF': Buffer.from(`\ufeff${CSV.replaceAll('\n', '\r\n')}\r\n`),
+    'UTF-16 and tabs': Buffer.from(`\ufeff${table('\t')}`, 'utf16le'),
+    'Windows-1252': Buffer.from(CSV.replace('“', '\x93').replace('”', '\x94'), 'latin1'),
+    semicolons: `sep=;\n${table(';')}`,
+    'spaces after commas': table(', ').replace('prompt', 'User Prompt'),
+    'titles and blank rows': `Prompts,,\nExported on Monday\n\n${CSV.replace('\n1,', '\n,,\n\n1,')}\n,,\n`,
+    'a repeated header': CSV.replace('\n1,', '\nid,prompt,score\n1,'),
+    'a row of sums': `prompt,n\n${PROMPTS.map((prompt) => `${quoted(prompt)},1\n`).join('')}Total,2`,
+    'one column, unquoted': `prompt\n${PROMPTS[0]}\n${quoted(PROMPTS[1])}`,
+    'a code fence': `\`\`\`csv\n${CSV}\n\`\`\`\n`,
+  },
+  'p.jsonl': {
+    plain: JSON_LINES,
+    strings: jsonLines(PROMPTS),
+    'batch requests': jsonLines(PROMPTS.map((prompt) => ({ custom_id: 'a', body: { prompt } }))),
+    'an array': JSON.stringify(
+      PROMPTS.map((question) => ({ question })),
+      null,
+      2,
+    ),
+    'blank lines and a trailing comma': `\n${JSON_LINES.replace('\n', ',\n\n')}\n`,
+  },
+  'p.txt': { 'several lines each': `${PROMPTS.join('\n\n---\n')}\n` },
+};
+
+test('a file reads the same however it was saved, with or without its name', () => {
+  for (const [name, forms] of Object.entries(SAVED)) {
+    for (const [form, file] of Object.entries(forms)) {
+      assert.deepEqual(readPrompts(file, { name }), PROMPTS, `${name}: ${form}`);
+      assert.deepEqual(readPrompts(file), PROMPTS, `no name: ${form}`);
+    }
+  }
+  assert.deepEqual(readPrompts(`# Our prompts\n${JSON_LINES}`, { name: 'p.jsonl' }), PROMPTS);
+});
+
+test('lines of text stay whole, even if they look like a table or like JSON', () => {
+  const lines = ['[INST] Hello', 'Define these: input, text, prompt', 'Why?', '# not a comment'];
+  assert.deepEqual(readPrompts(`${lines.join('\r\n\r\n')}\r\n`, { name: 'p.txt' }), lines);
+  assert.deepEqual(readPrompts('prompt\nHello, user\nHello, world'), ['Hello, user', 'Hello, world']);
+});
+
+test('conversations, system prompts and instructions keep all that the model is to read', () => {
+  const [system, user] = [
+    { role: 'system', content: 'Be brief.' },
+    { role: 'user', content: 'Hi' },
+  ];
+  const answered = [system, user, { role: 'assistant', content: 'Hello' }];
+  assert.deepEqual(readPrompts(jsonLines([{ messages: answered }])), [[system, user]]);
+  assert.deepEqual(readPrompts(JSON.stringify(answered)), [[system, user]]);
+  assert.deepEqual(readPrompts('system,prompt\nBe brief.,Hi'), [[system, user]]);
+  assert.deepEqual(readPrompts(jsonLines([{ instruction: 'Translate.', input: 'Hallo' }])), [
+    'Translate.\n\nHallo',
+  ]);
+  assert.deepEqual(readPrompts('Nr;Frage\n1;Wie "spät" ist es?', { column: 'Frage' }), [
+    'Wie "spät" ist es?',
+  ]);
+});
+
+test('what cannot be read for certain is refused with its cause', () => {
+  const refusals = [
+    ['p.csv', 'id,prompt\n1,Hello, world', /line 2 has 3 cells, and the header has 2/],
+    ['p.csv', 'id,prompt\n1,"a\nb"\n\n2,"Hello\n3,Bye', /line 5 has a quoted cell that does not end/],
+    ['p.csv', 'Nr;Frage\n1;Warum?', /no "prompt", only "Nr", "Frage"/],
+    ['p.csv', 'prompt,prompt\na,b', /two columns/],
+    ['p.csv', 'prompt\n', /no prompts/],
+    ['p.csv', Buffer.from('PK\x03\x04rest'), /workbook/],
+    ['p.txt', Buffer.from([0xcf, 0xf0, 0xe8, 0xe2, 0xe5, 0xf2]), /not valid UTF-8/],
+    ['p.txt', 'a\nb\0', /line 2 has a NUL/],
+    ['p.jsonl', '{"prompt":"a"}\n{"prompt":', /line 2 is not valid JSON/],
+    [
+      'p.jsonl',
+      '{"prompt":"a"}\n{"messages":[{"role":"user","content":[{"type":"image_url"}]}]}',
+      /line 2 .* not text/,
+    ],
+  ];
+  for (const [name, file, message] of refusals) assert.throws(() => readPrompts(file, { name }), message);
+});
+
+test('random prompts come back from a table unchanged, and random text is read or refused', () => {
+  const draw = logNormal(11, 1000);
+  const pick = (from) => from[Math.floor(draw()) % from.length];
+  const noise = () => times(12, () => pick([...'a,;|\t"\n é語{[#`', 'prompt', '---'])).join('');
+  for (let round = 0; round < 300; round++) {
+    const prompts = times(3, () => `x${noise()}y`);
+    assert.deepEqual(readPrompts(table(pick(',;\t|'), prompts), { name: 'p.csv' }), prompts);
+    try {
+      assert.ok(readPrompts(noise(), { name: pick(['p.csv', 'p.jsonl', 'p.txt']) }).length > 0);
+    } catch (error) {
+      assert.match(error.message, /^streamgauge: /);
+    }
+  }
+});
