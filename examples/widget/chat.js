@@ -7,16 +7,25 @@ function addMessage(role, text = '') {
   return log.appendChild(message);
 }
 
+/** A line is an OpenAI event or an Ollama message. */
+function textOf(line) {
+  const json = line.replace(/^data: /, '');
+  const { choices, message } = json.startsWith('{') ? JSON.parse(json) : {};
+  return (choices?.[0]?.delta ?? message)?.content ?? '';
+}
+
+function withBold(markdown) {
+  const bold = (textContent) => Object.assign(document.createElement('b'), { textContent });
+  return markdown.split('**').map((part, index) => (index % 2 ? bold(part) : part));
+}
+
 async function* answerText(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = '';
   for (let read = await reader.read(); !read.done; read = await reader.read()) {
     const lines = (rest + read.value).split('\n');
     rest = lines.pop();
-    const events = lines
-      .filter((line) => line.startsWith('data: {'))
-      .map((line) => JSON.parse(line.slice(6)));
-    yield events.map(({ choices }) => choices[0]?.delta.content ?? '').join('');
+    yield lines.map(textOf).join('');
   }
 }
 
@@ -27,13 +36,14 @@ form.addEventListener('submit', async (event) => {
   const answer = addMessage('assistant');
   log.scrollTop = log.scrollHeight;
   try {
-    const response = await fetch(`/${value}/v1/chat/completions`, {
+    const response = await fetch(`/${value}/api/chat`, {
       method: 'POST',
       headers: { 'content-type': 'application/json' },
       body: JSON.stringify({ stream: true, messages: [{ role: 'user', content: dataset.prompt }] }),
     });
+    let markdown = '';
     for await (const text of answerText(response)) {
-      answer.append(text);
+      answer.replaceChildren(...withBold((markdown += text)));
       log.scrollTop = log.scrollHeight;
     }
   } catch (error) {

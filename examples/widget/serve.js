@@ -6,7 +6,7 @@ import { serve } from '../../tests/support/server.js';
 
 const RECORDINGS = {
   'llamacpp-chat': 'direct',
-  'nginx-ollama-sse': 'through nginx',
+  'nginx-ollama-ndjson': 'through nginx',
   'nginx-gzip': 'through nginx with gzip',
 };
 
@@ -21,9 +21,10 @@ export function serveChat() {
     '/chat.css': send('text/css', read('chat.css')),
   };
   const questions = Object.entries(RECORDINGS).map(([name, path]) => {
-    const { note, chunks } = JSON.parse(read(`../../tests/recordings/${name}.json`));
-    routes[`/${name}/v1/chat/completions`] = paced(
+    const { note, chunks, contentType } = JSON.parse(read(`../../tests/recordings/${name}.json`));
+    routes[`/${name}/api/chat`] = paced(
       chunks.map(([atMs, bytes]) => [atMs, Buffer.from(bytes, 'base64')]),
+      { 'content-type': contentType },
     );
     return { name, path, prompt: note.match(/prompt "(.*)"/)[1] };
   });

@@ -41,7 +41,7 @@ export function reportFigures(report: Report): Figures {
     firstToken: { quantity: duration(timing.firstOutputMs), note: describePrompt(report) },
     speed: {
       quantity: reportRate(report),
-      note: speed.unavailable ? SPEED_UNAVAILABLE[speed.unavailable].label : 'this request, once started',
+      note: speed.unavailable ? SPEED_UNAVAILABLE[speed.unavailable].label : 'per request',
     },
   };
 }
