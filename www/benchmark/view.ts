@@ -1,0 +1,168 @@
+import { summarize } from 'streamgauge';
+import { type Endpoint, type Progress, benchmark } from 'streamgauge/benchmark';
+import { preload } from 'streamgauge/simulate';
+import { formatCount, formatNumber } from '../../js/views/format.js';
+import { InputError, messageOf } from '../input/error.js';
+import { refuseLeftovers } from '../links/settings.js';
+import { listRecordings } from '../shell/demo-server.js';
+import { showProblem } from '../shell/notices.js';
+import type { Shell, View } from '../shell/view.js';
+import { LETTERS } from '../simulate/settings.js';
+import { button, fill, h, hint, setText, viewHeading } from '../ui/dom.js';
+import { focusInvalid } from '../ui/fields.js';
+import { DEFAULT_ENDPOINT, type EndpointCard, type EndpointValues, createEndpointCard } from './endpoint.js';
+import { createResults, problemList } from './results.js';
+import { batchOfResult, levelOf } from './sets.js';
+import { createWorkloadForm } from './workload.js';
+
+const MAX_QUOTED_ERROR = 300;
+
+function describeProgress(progress: Progress): string {
+  const { stage, endpoint, done, total, failures, concurrency } = progress;
+  const doing =
+    stage === 'warmup'
+      ? 'warming up'
+      : `${levelOf(progress)} ${concurrency === null ? 'a second' : 'at once'}`;
+  return `${formatNumber(done)} of ${formatCount(total, 'request')}, ${formatNumber(failures)} failed · ${endpoint}, ${doing}`;
+}
+
+export async function createView(shell: Shell): Promise<View> {
+  const [recordings] = await Promise.all([listRecordings(), preload()]);
+  let cards: EndpointCard[] = [];
+  let running: AbortController | undefined;
+  let runs = 0;
+  const endpoints = h('div', { class: 'columns' });
+  const workload = createWorkloadForm(shell.settingsChanged);
+  const setup = h('div', { class: 'view' }, endpoints, workload.element);
+  const results = createResults(shell);
+  const start = button('Run benchmark', () => (running ? running.abort() : run()), { class: 'primary' });
+  const bar = h('progress', { 'aria-label': 'Progress', hidden: true });
+  const status = h('span', { class: 'hint' });
+  const announcement = h('span', { class: 'hint', role: 'status' });
+  const liveProblems = h('div', { class: 'stack' });
+  const providerWords = h('div', { class: 'stack' });
+
+  function newCard(values: EndpointValues = DEFAULT_ENDPOINT): EndpointCard {
+    return createEndpointCard(values, recordings.length > 0, {
+      change: shell.settingsChanged,
+      remove(gone) {
+        setCards(cards.filter((card) => card !== gone));
+        add.focus();
+        shell.settingsChanged();
+      },
+    });
+  }
+  function setCards(next: EndpointCard[]): void {
+    cards = next;
+    for (const [index, card] of cards.entries()) card.place('ABCD'.charAt(index), cards.length > 1);
+    fill(
+      endpoints,
+      cards.map((card) => card.element),
+    );
+    add.disabled = cards.length === LETTERS.length;
+  }
+  const add = button('Add an endpoint', () => {
+    const card = newCard();
+    setCards([...cards, card]);
+    card.element.querySelector('select')?.focus();
+    shell.settingsChanged();
+  });
+  setCards([newCard(), newCard({ ...DEFAULT_ENDPOINT, ttft: 220, rate: 600 })]);
+
+  async function run(): Promise<void> {
+    const work = workload.read();
+    const chosen = cards.map((card) => card.read(work?.outputTokens ?? 1));
+    if (focusInvalid(setup) || !work || chosen.includes(undefined)) return;
+    running = new AbortController();
+    setText(start, 'Stop');
+    setText(announcement, '');
+    setText(status, 'Preparing prompts…');
+    bar.removeAttribute('value');
+    bar.hidden = false;
+    fill(providerWords);
+    const said = new Map<string, HTMLElement>();
+    try {
+      const result = await benchmark({
+        ...work,
+        endpoints: chosen as Endpoint[],
+        signal: running.signal,
+        onProgress(progress) {
+          bar.max = progress.total;
+          bar.value = progress.done;
+          setText(status, describeProgress(progress));
+          fill(liveProblems, problemList(progress.problems));
+        },
+        // Shown and never kept: a provider's message may quote the prompt or the key.
+        onErrorBody(endpoint, code, body) {
+          said.set(endpoint, hint(`${endpoint} answered ${code}: ${body.slice(0, MAX_QUOTED_ERROR)}`));
+          fill(providerWords, [...said.values()]);
+        },
+      });
+      await results.add(batchOfResult(`Run ${++runs}`, result));
+      setText(
+        announcement,
+        `${result.stopped ? 'Stopped' : 'Done'}, with ${formatCount(result.reports.length, 'request')} measured.`,
+      );
+      start.scrollIntoView({ block: 'start' });
+    } catch (error) {
+      showProblem(`The benchmark did not run. ${messageOf(error)}`);
+    } finally {
+      running = undefined;
+      setText(start, 'Run benchmark');
+      setText(status, '');
+      bar.hidden = true;
+      fill(liveProblems);
+    }
+  }
+  // A run may have cost money.
+  addEventListener('beforeunload', (event) => running && event.preventDefault());
+
+  return {
+    element: h(
+      'div',
+      { class: 'view' },
+      h(
+        'div',
+        { class: 'view-top' },
+        viewHeading(
+          'Benchmark endpoints',
+          'The median and the tail, under load, from this browser. Drop saved reports or beacons here to summarize and compare them.',
+        ),
+        add,
+      ),
+      setup,
+      h('div', { class: 'run' }, start, bar, status, announcement),
+      liveProblems,
+      providerWords,
+      results.element,
+    ),
+    link() {
+      const params = new URLSearchParams();
+      workload.write(params);
+      for (const [index, card] of cards.entries()) card.write(params, `${LETTERS[index]}.`);
+      return params;
+    },
+    openLink(params) {
+      const names = [...params.keys()];
+      const letters = LETTERS.filter((letter) => names.some((name) => name.startsWith(`${letter}.`)));
+      const linked = letters.map((letter, index) => {
+        const card = cards[index] ?? newCard();
+        return { card, apply: card.take(params, `${letter}.`) };
+      });
+      const applyWorkload = workload.take(params);
+      refuseLeftovers(params);
+      applyWorkload();
+      for (const { apply } of linked) apply();
+      if (linked.length > 0) setCards(linked.map(({ card }) => card));
+    },
+    async openFile(file, name) {
+      if (file.kind === 'benchmark') await results.add(batchOfResult(name, file.result));
+      else if (file.kind === 'reports') {
+        const { reports } = file;
+        await results.add({ name, reports, sets: [{ name, reports, summary: await summarize(reports) }] });
+      } else throw new InputError('Benchmark takes many reports.');
+      // By the next frame this view is on show.
+      requestAnimationFrame(() => results.element.scrollIntoView());
+    },
+  };
+}

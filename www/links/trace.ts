@@ -1,0 +1,47 @@
+// A trace in a link: its JSON, deflated, in base64url. The zlib wrapper's checksum tells a damaged one.
+import type { Trace } from 'streamgauge';
+import { readTrace } from 'streamgauge/simulate';
+import { InputError, clauseOf } from '../input/error.js';
+import { MAX_LINK_LENGTH } from './link.js';
+
+// Room for the link's other settings.
+const MAX_PACKED_LENGTH = MAX_LINK_LENGTH - 1000;
+const MAX_UNPACKED_BYTES = 8_000_000;
+
+export async function packTrace(trace: Trace): Promise<string> {
+  const json = new Blob([JSON.stringify(readTrace(trace))]);
+  const deflated = await new Response(
+    json.stream().pipeThrough(new CompressionStream('deflate')),
+  ).arrayBuffer();
+  const binary = Array.from(new Uint8Array(deflated), (byte) => String.fromCharCode(byte)).join('');
+  const packed = btoa(binary).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
+  if (packed.length > MAX_PACKED_LENGTH || json.size > MAX_UNPACKED_BYTES) {
+    throw new InputError('This trace is too long for a link. Use Save trace and send the file.');
+  }
+  return packed;
+}
+
+async function inflate(packed: string): Promise<string> {
+  const binary = atob(packed.replaceAll('-', '+').replaceAll('_', '/'));
+  let size = 0;
+  const bounded = new TransformStream<Uint8Array, Uint8Array>({
+    transform(piece, controller) {
+      size += piece.length;
+      if (size > MAX_UNPACKED_BYTES) throw new RangeError('too large');
+      controller.enqueue(piece);
+    },
+  });
+  const deflated = new Blob([Uint8Array.from(binary, (character) => character.charCodeAt(0))]).stream();
+  return new Response(deflated.pipeThrough(new DecompressionStream('deflate')).pipeThrough(bounded)).text();
+}
+
+export async function unpackTrace(packed: string): Promise<Trace> {
+  const json = await inflate(packed).catch(() => {
+    throw new InputError('Its trace is damaged. Ask for the link again, or for the trace as a file.');
+  });
+  try {
+    return readTrace(json);
+  } catch (error) {
+    throw new InputError(`In its trace, ${clauseOf(error)}.`);
+  }
+}

@@ -1,0 +1,104 @@
+// One service's card: its speed, and what the plan makes of it.
+import type { Plan, PlanPhase, Use } from 'streamgauge/simulate';
+import { duration } from '../../js/views/format.js';
+import { waterfall } from '../../js/views/waterfall.js';
+import { badge, figure, fill, h } from '../ui/dom.js';
+import { form } from '../ui/fields.js';
+import { presetField } from '../ui/preset.js';
+import { SERVICE, type ServiceValues } from './settings.js';
+
+const PHASE_LABELS: Record<PlanPhase, string> = {
+  'before-request': 'Retrieval',
+  handshake: 'New connection',
+  'round-trip': 'Round trip',
+  gateway: 'Gateway',
+  queue: 'Queue',
+  prefill: 'Prefill',
+  ttft: 'To first token',
+  reasoning: 'Reasoning',
+  streaming: 'Streaming',
+  tools: 'Tools',
+};
+
+export interface ServiceCard {
+  element: HTMLElement;
+  readonly values: ServiceValues;
+  set(values: ServiceValues): void;
+  show(plan: Plan, use: Use): void;
+}
+
+function figures(plan: Plan, use: Use): HTMLElement[] {
+  const deciding = (name: Plan['decidedBy']): string => (plan.decidedBy === name ? 'what decides' : '');
+  return [
+    use === 'voice'
+      ? figure('First sentence', duration(plan.firstSentenceMs), deciding('first-sentence'))
+      : figure('First text', duration(plan.firstAnswerMs), deciding('first-answer')),
+    figure('Total time', duration(plan.totalMs), deciding('total')),
+    ...(plan.consumerWaitMs === null
+      ? []
+      : [figure(use === 'voice' ? 'Speech runs dry' : 'Reader wait', duration(plan.consumerWaitMs))]),
+  ];
+}
+
+export function createServiceCard(letter: string, initial: ServiceValues, onChange: () => void): ServiceCard {
+  const result = h('div', { class: 'stack plan-result' });
+  const { values, fields, set } = form(SERVICE, initial, changed);
+  const preset = presetField((chosen) => {
+    if (chosen) set({ wait: 'total', ttft: chosen.ttftMs, rate: chosen.tokensPerSecond });
+    changed();
+  });
+  const parts = h(
+    'div',
+    { class: 'fields' },
+    fields.rtt,
+    fields.handshake,
+    fields.gateway,
+    fields.queue,
+    fields.prefill,
+  );
+
+  function arrange(): void {
+    parts.hidden = values.wait === 'total';
+    fields.ttft.hidden = !parts.hidden;
+    preset.keepIfSame(values, parts.hidden ? preset.id : '');
+  }
+  function changed(): void {
+    arrange();
+    onChange();
+  }
+  arrange();
+
+  return {
+    element: h(
+      'section',
+      { class: 'panel', 'aria-label': `Service ${letter}` },
+      h('h2', {}, badge(letter), 'Service'),
+      h(
+        'div',
+        { class: 'stack' },
+        fields.rate,
+        h('div', { class: 'fields wide' }, fields.wait, preset.element),
+        fields.ttft,
+        parts,
+      ),
+      result,
+    ),
+    values,
+    set(next) {
+      set(next);
+      arrange();
+    },
+    show(plan, use) {
+      const steps = plan.phases.map((phase) => ({ ...phase, label: PHASE_LABELS[phase.name] }));
+      // Where the start decides, the phase to point at is one that comes before it.
+      const deciding = steps.filter(({ name }) => plan.decidedBy === 'total' || name !== 'streaming');
+      const longest = deciding.toSorted((a, b) => b.durationMs - a.durationMs)[0];
+      fill(
+        result,
+        h('dl', { class: 'figures' }, figures(plan, use)),
+        waterfall(steps, longest?.name),
+        h('p', { class: 'finding' }, plan.advice),
+      );
+    },
+  };
+}

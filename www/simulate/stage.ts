@@ -1,0 +1,158 @@
+// What Simulate and Replay share: play, pause and scrub, over a strip for each lane on one time axis.
+import 'streamgauge/simulate';
+import type { Reveal, StreamgaugePlayer, Timeline } from 'streamgauge/simulate';
+import { formatMs } from '../../js/views/format.js';
+import { badge, button, fill, h, setText, svg } from '../ui/dom.js';
+import { paintRange } from '../ui/slider.js';
+import { Clock } from './clock.js';
+
+const STRIP_POINTS = 600;
+const STRIP_HEIGHT = 100;
+const SCRUB_STEPS = 1000;
+const SCRUB_KEY_STEPS: Record<string, number> = {
+  ArrowLeft: -10,
+  ArrowDown: -10,
+  ArrowRight: 10,
+  ArrowUp: 10,
+};
+
+export interface Runner {
+  letter: string;
+  title: string;
+  subtitle: string;
+  /** Tells its strip from another of the same title. */
+  note?: string;
+  timeline: Timeline;
+  reveal: Reveal;
+  player: StreamgaugePlayer;
+}
+
+export interface Stage {
+  element: HTMLElement;
+  /** Starts these from the beginning, unless the user has paused to look at a moment. */
+  race(runners: Runner[]): void;
+  show(): void;
+  hide(): void;
+}
+
+export function createPlayer(): StreamgaugePlayer {
+  return document.createElement('streamgauge-player') as StreamgaugePlayer;
+}
+
+/** The share of the answer on show over time, as a filled shape: a stall is a plateau, a burst a step. */
+function shape({ timeline, reveal }: Runner, durationMs: number): string {
+  let path = `M0 ${STRIP_HEIGHT}`;
+  for (let x = 0; x <= STRIP_POINTS; x++) {
+    const shown =
+      timeline.at((durationMs * x) / STRIP_POINTS, reveal).answerTokens / (timeline.answerTokens || 1);
+    path += `L${x} ${(STRIP_HEIGHT * (1 - shown)).toFixed(1)}`;
+    if (shown === 1) return `${path}h3V${STRIP_HEIGHT}Z`;
+  }
+  return `${path}V${STRIP_HEIGHT}Z`;
+}
+
+function strip(runner: Runner, durationMs: number): HTMLElement {
+  const d = shape(runner, durationMs);
+  const box = { viewBox: `0 0 ${STRIP_POINTS + 3} ${STRIP_HEIGHT}`, preserveAspectRatio: 'none' };
+  const layer = (name: string): SVGElement => svg('svg', { ...box, class: name }, svg('path', { d }));
+  return h(
+    'div',
+    { class: 'strip' },
+    badge(runner.letter),
+    h('span', { class: 'strip-title' }, runner.title, runner.note && h('small', {}, runner.note)),
+    h('div', { class: 'strip-shape' }, layer('to-come'), layer('played')),
+    h('span', { class: 'strip-total' }, formatMs(runner.timeline.views[runner.reveal].totalMs)),
+  );
+}
+
+export function createStage(): Stage {
+  let runners: Runner[] = [];
+  let shown = false;
+  let heldByUser = false;
+  const clock = new Clock(draw);
+  const toggle = button('Pause', () => (clock.playing ? hold(clock.atMs) : resume()), { class: 'primary' });
+  const restart = button('Restart', () => resume(0));
+  const scrubber = h('input', { type: 'range', max: SCRUB_STEPS, value: 0, 'aria-label': 'Time' });
+  const time = h('span', { class: 'stage-time' });
+  // The lanes below say all of this in words.
+  const strips = h('div', { class: 'strips', 'aria-hidden': 'true' });
+
+  function hold(atMs: number): void {
+    heldByUser = true;
+    clock.pause(atMs);
+  }
+  function resume(fromMs?: number): void {
+    heldByUser = false;
+    clock.play(fromMs);
+  }
+  function playIfWatched(): void {
+    if (shown && !heldByUser && !document.hidden) clock.play();
+  }
+  // A link that was opened in a background tab would have finished its race before anyone looked.
+  document.addEventListener('visibilitychange', () => clock.atMs === 0 && playIfWatched());
+
+  function draw(): void {
+    const { atMs, durationMs, playing } = clock;
+    for (const { player } of runners) player.currentMs = atMs;
+    const progress = durationMs > 0 ? atMs / durationMs : 0;
+    strips.style.setProperty('--progress', String(progress));
+    scrubber.valueAsNumber = progress * SCRUB_STEPS;
+    paintRange(scrubber);
+    // A screen reader would read out every frame's value.
+    scrubber.setAttribute('aria-valuetext', playing ? 'playing' : formatMs(atMs));
+    setText(toggle, playing ? 'Pause' : 'Play');
+    setText(time, formatMs(Math.round(atMs)));
+  }
+  const scrubTo = (step: number): void => hold((clock.durationMs * step) / SCRUB_STEPS);
+  scrubber.addEventListener('input', () => scrubTo(scrubber.valueAsNumber));
+  scrubber.addEventListener('keydown', (event) => {
+    const steps = SCRUB_KEY_STEPS[event.key];
+    if (steps === undefined || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    scrubTo(scrubber.valueAsNumber + steps);
+  });
+
+  return {
+    element: h(
+      'section',
+      { class: 'panel stage', 'aria-label': 'Playback' },
+      h('div', { class: 'transport' }, h('div', { class: 'row' }, toggle, restart), scrubber, time),
+      strips,
+    ),
+    race(next) {
+      const keepMoment = heldByUser && !clock.ended;
+      runners = next;
+      clock.durationMs = Math.max(0, ...next.map(({ timeline, reveal }) => timeline.views[reveal].totalMs));
+      for (const { player, timeline, reveal, letter, title, subtitle } of next) {
+        const heading = h('h2', {}, badge(letter), title);
+        fill(player, h('div', { slot: 'label', class: 'lane-label' }, heading, h('p', {}, subtitle)));
+        player.setAttribute('label', `Lane ${letter}`);
+        player.reveal = reveal;
+        player.timeline = timeline;
+      }
+      fill(
+        strips,
+        h(
+          'p',
+          { class: 'hint strips-key' },
+          'Each shape is how much of the answer is on screen, as time passes.',
+        ),
+        next.map((runner) => strip(runner, clock.durationMs)),
+      );
+      heldByUser = keepMoment;
+      if (keepMoment) clock.pause();
+      else {
+        clock.pause(0);
+        playIfWatched();
+      }
+    },
+    show() {
+      shown = true;
+      playIfWatched();
+    },
+    hide() {
+      shown = false;
+      clock.pause();
+    },
+  };
+}

@@ -1,0 +1,57 @@
+// One report, in the words and shapes that the widget uses.
+import type { Report } from 'streamgauge';
+import { describeFinding } from '../../js/views/findings.js';
+import { duration, formatCount, rate } from '../../js/views/format.js';
+import { waterfall } from '../../js/views/waterfall.js';
+import {
+  DELIVERIES,
+  SPEED_UNAVAILABLE,
+  type Term,
+  VISIBLE_UNAVAILABLE,
+  describeOutcome,
+  describePrompt,
+} from '../../js/views/wording.js';
+import { figure, h, hint } from './dom.js';
+
+/** A saved report may come from a later version, with codes that this one has no words for. */
+function term(terms: Record<string, Term>, code: string | null): Term | undefined {
+  if (code === null) return undefined;
+  return Object.hasOwn(terms, code) ? terms[code] : { label: code, meaning: '' };
+}
+
+export function reportFigures(report: Report): HTMLElement {
+  const { timing, speed, tokens, diagnosis } = report;
+  const notVisible = term(VISIBLE_UNAVAILABLE, timing.visibleUnavailable)?.label;
+  const noRate = term(SPEED_UNAVAILABLE, speed.unavailable)?.label;
+  const output = `${tokens.source === 'estimate' ? '≈' : ''}${formatCount(tokens.output, 'token')}`;
+  const delivery = term(DELIVERIES, diagnosis.delivery)?.label;
+  return h(
+    'dl',
+    { class: 'figures' },
+    timing.visibleUnavailable !== 'no-page' &&
+      figure('First visible text', duration(timing.visibleLatencyMs), notVisible ?? diagnosis.rating ?? ''),
+    figure('First token', duration(timing.firstOutputMs), describePrompt(report)),
+    figure('Rate', rate(speed.tokensPerSecond), noRate ?? `${delivery}, per request`),
+    figure('Stream ended', duration(timing.endMs), describeOutcome(report) ?? `${output} out`),
+  );
+}
+
+export function reportDetails(report: Report): HTMLElement {
+  const { phases, dominantPhase, findings, delivery } = report.diagnosis;
+  const sentences = [term(DELIVERIES, delivery), term(SPEED_UNAVAILABLE, report.speed.unavailable)];
+  return h(
+    'div',
+    { class: 'columns' },
+    h('div', { class: 'stack' }, reportFigures(report), waterfall(phases, dominantPhase)),
+    h(
+      'div',
+      { class: 'stack' },
+      h('p', {}, sentences.map((sentence) => sentence?.meaning ?? '').join(' ')),
+      findings
+        .map(describeFinding)
+        .map(({ title, evidence, remedy }) =>
+          h('div', { class: 'finding' }, h('h3', {}, title), h('p', {}, evidence), hint(remedy)),
+        ),
+    ),
+  );
+}
