@@ -1,0 +1,140 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { chatWrites, paced, words } from '../support/paced.js';
+import { CORS, endpoint } from '../support/www-endpoint.js';
+import {
+  assertAccessible,
+  choice,
+  copyLink,
+  download,
+  dropFile,
+  enter,
+  fixture,
+  openFile,
+  press,
+  shows,
+  stored,
+  useDemo,
+} from '../support/www.js';
+
+const demo = useDemo();
+const card = (page, letter) => page.getByRole('region', { name: `Endpoint ${letter}` });
+const figures = (page) => page.getByRole('group', { name: 'Figures for each set' });
+const changes = (page) => page.getByRole('group', { name: 'Changes in the medians' });
+const finished = (page) => shows(page.locator('.run'), /(Done|Stopped), with (\d+) requests? measured/);
+
+test('a sweep gives a verdict, charts and downloads, and its result loads again', async (t) => {
+  const link = '#benchmark?output=40&runs=8&warmup=1&levels=1+4&a.rate=80&a.ttft=50&b.rate=240&b.ttft=50&v=1';
+  const page = await demo.open(t, link, { url: demo.staticUrl });
+  await press(page, 'Run benchmark');
+  await shows(page.locator('.run'), /\d+ of 34 requests, 0 failed/);
+  assert.equal((await finished(page))[2], '32');
+  await shows(changes(page), /Rate per request better \+/);
+  await page.locator('.chart canvas').nth(1).waitFor();
+  await assertAccessible(page);
+
+  const json = await download(page, 'Save JSON');
+  const [alone, , loaded] = JSON.parse(json).steps.map(({ summary }) => summary);
+  assert.ok(loaded.tokensPerSecond.p50 < alone.tokensPerSecond.p50);
+  assert.ok(loaded.systemTokensPerSecond > alone.systemTokensPerSecond);
+  assert.equal((await download(page, 'Save CSV')).trim().split('\n').length, 33);
+  assert.match(await download(page, 'Save Markdown'), /\| A: simulated/);
+
+  const again = await demo.open(t);
+  await dropFile(again.locator('main'), 'saved.json', json);
+  await figures(again).waitFor();
+  assert.equal(await figures(again).innerText(), await figures(page).innerText());
+  await again
+    .getByRole('button', { name: /^Replay request/ })
+    .first()
+    .click();
+  await shows(again.locator('main'), /Replay a real stream/);
+});
+
+test('each key goes to its own endpoint, and no secret reaches a link, a file or storage', async (t) => {
+  const good = await endpoint(
+    t,
+    paced(chatWrites(words('SECRET answer of several more words here'), { firstAtMs: 10 }), CORS),
+  );
+  const bad = await endpoint(t, (_, response) =>
+    response.writeHead(401, CORS).end('{"error":{"message":"SECRET refusal"}}'),
+  );
+  const page = await demo.open(t, '#benchmark?runs=2&warmup=0&levels=1&v=1');
+  await choice(card(page, 'A'), 'Kind').selectOption('openai');
+  await enter(card(page, 'A'), 'Address', `${good.origin}/v1?token=SECRET`);
+  await enter(card(page, 'A'), 'Model', '=1+1');
+  await card(page, 'A').getByLabel('Key', { exact: true }).fill('SECRET-a');
+  await choice(card(page, 'B'), 'Kind').selectOption('custom');
+  await enter(card(page, 'B'), 'Address', `${bad.origin}/v1/chat/completions`);
+  await card(page, 'B').getByLabel('Key', { exact: true }).fill('SECRET-b');
+  await enter(card(page, 'B'), 'Header for the key', 'x-key');
+  await enter(
+    card(page, 'B'),
+    'JSON body',
+    '{ "q": "{{prompt}}", "system": "SECRET", "n": {{outputTokens}} }',
+  );
+
+  await choice(page, 'Prompts').selectOption('file');
+  await press(page, 'Run benchmark');
+  await shows(page.locator('main'), /Choose a prompts file/);
+  await dropFile(
+    page.getByRole('heading', { name: 'Workload' }),
+    'prompts.csv',
+    '\ufeffid;prompt\r\n1;"SECRET ""one"""\r\n2;SECRET two\r\n',
+  );
+  await shows(page.locator('main'), /2 prompts from prompts\.csv/);
+  await press(page, 'Run benchmark');
+  await finished(page);
+  await shows(page.locator('main'), /answered 401: .*SECRET refusal.*B: 127\.0\.0\.1:\d+, 2 requests .*key/);
+
+  const keys = ({ requests }) => requests.map(({ headers }) => [headers.authorization, headers['x-key']]);
+  assert.deepEqual(keys(good), Array(2).fill(['Bearer SECRET-a', undefined]));
+  assert.deepEqual(keys(bad), Array(2).fill([undefined, 'SECRET-b']));
+  assert.match(bad.requests[0].body.q, /SECRET "one"$/);
+
+  const kept = [await copyLink(page), page.url(), await stored(page)];
+  for (const format of ['JSON', 'CSV', 'Markdown']) kept.push(await download(page, `Save ${format}`));
+  assert.doesNotMatch(JSON.stringify(kept), /SECRET/);
+  await assertAccessible(page);
+});
+
+test('a bad field stops the run before any request, and Stop keeps what was measured', async (t) => {
+  const page = await demo.open(t, '#benchmark?runs=100&warmup=0&a.api=recording&v=1');
+  await enter(page, 'Loads to try', '1, 0');
+  await press(page, 'Run benchmark');
+  await shows(page.locator('main'), /Loads to try must be a whole number from 1 to 256, not 0/);
+  assert.equal(await page.locator(':focus').inputValue(), '1, 0');
+  assert.deepEqual(
+    page.requests.filter((url) => url.includes('/completions')),
+    [],
+  );
+
+  await enter(page, 'Loads to try', '2');
+  await press(page, 'Run benchmark');
+  await shows(page.locator('.run'), /[2-9] of 100 requests/);
+  await press(page, 'Stop');
+  const [, how, measured] = await finished(page);
+  assert.equal(how, 'Stopped');
+  assert.ok(measured >= 2 && measured < 100);
+  await shows(page.locator('main'), /stopped early.*A: Ollama, recorded, 2 at once/);
+});
+
+test('beacons are summarized and grouped, and two files are compared', async (t) => {
+  const report = JSON.parse(readFileSync(fixture('beacons-v1.jsonl'), 'utf8').split('\n')[0]);
+  const beacon = (rate, index) => ({
+    ...report,
+    id: `${rate}-${index}`,
+    labels: { plan: index < 5 ? '<i>free</i>' : 'paid' },
+    speed: { ...report.speed, tokensPerSecond: rate },
+  });
+  const beacons = (rate) =>
+    Array.from({ length: 20 }, (_, index) => `${JSON.stringify(beacon(rate, index))}\n`).join('');
+  const page = await demo.open(t);
+  await openFile(page, 'before.jsonl', beacons(30));
+  await shows(page.locator('main'), /before\.jsonl 20 0 /);
+  await openFile(page, 'after.jsonl', beacons(45));
+  await shows(changes(page), /Rate per request better \+50\.0% .* 30 tok\/s 45 tok\/s/);
+  await choice(page, 'Group by').selectOption('labels.plan');
+  await shows(figures(page), /<i>free<\/i> 5 0 .* paid 15 0 /);
+});

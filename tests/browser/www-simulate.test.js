@@ -1,0 +1,172 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assertNear } from '../support/assertions.js';
+import {
+  assertAccessible,
+  choice,
+  copyLink,
+  enter,
+  field,
+  goTo,
+  press,
+  shows,
+  textOf,
+  useDemo,
+} from '../support/www.js';
+
+const demo = useDemo();
+const lane = (page, letter) => page.getByRole('region', { name: `Lane ${letter}` });
+const answer = (page, letter) => lane(page, letter).locator('[part=text]');
+const figures = (page, letter) => lane(page, letter).locator('[part=figures]');
+const scrubber = (page) => page.getByRole('slider', { name: 'Time', exact: true });
+
+test('a static host’s subfolder opens on a running race, with no tokenizer and no other view', async (t) => {
+  const page = await demo.open(t, '', { url: demo.staticUrl });
+  const [first] = await shows(answer(page, 'A'), /.+/);
+  await shows(answer(page, 'A'), new RegExp(`.{${first.length + 10}}`));
+  assert.deepEqual(
+    page.requests.filter((url) => !url.startsWith(demo.staticUrl)),
+    [],
+  );
+  assert.deepEqual(
+    page.requests.filter((url) => /tokenizer|benchmark|widget|stats/.test(url)),
+    [],
+  );
+  await scrubber(page).fill('400');
+  await assertAccessible(page);
+});
+
+test('each way of showing the text has its own first visible text', async (t) => {
+  const page = await demo.open(
+    t,
+    '#simulate?tokens=101&a.ttft=500&a.rate=100&b.ttft=500&b.rate=100&b.show=when-complete&v=1',
+  );
+  await shows(figures(page, 'A'), /First visible text 500 ms Total time 1\.51 s Reader wait 0 ms/);
+  await shows(figures(page, 'B'), /First visible text 1\.51 s Total time 1\.51 s/);
+
+  await scrubber(page).fill('660');
+  const partial = await textOf(answer(page, 'A'));
+  assert.equal(await textOf(answer(page, 'B')), '');
+  await choice(lane(page, 'B'), 'Show the text').selectOption('By sentence');
+  const [sentences] = await shows(answer(page, 'B'), /.+[.?!]$/);
+  assert.ok(partial.startsWith(sentences), 'a paused race keeps its moment');
+
+  await scrubber(page).press('End');
+  const whole = await textOf(answer(page, 'B'));
+  assert.ok(whole.startsWith(partial) && whole.length > partial.length);
+  await scrubber(page).press('Home');
+  assert.equal(await textOf(answer(page, 'A')), '');
+  await press(page, 'Play');
+  await shows(lane(page, 'A').locator('[part=header]'), /Done/);
+});
+
+test('a bad number is refused by name and changes nothing, and a decimal comma is understood', async (t) => {
+  const page = await demo.open(t);
+  const a = lane(page, 'A');
+  const before = [await textOf(figures(page, 'A')), await copyLink(page)];
+  await enter(a, 'Rate', '0');
+  await shows(a, /Rate must be from 0\.1 to 100,000 tok\/s, not 0\./);
+  await enter(a, 'Time to first token', '-5');
+  await shows(a, /Time to first token must be from 0 to 600,000 ms, not -5\./);
+  assert.equal(await field(a, 'Rate').getAttribute('aria-invalid'), 'true');
+  assert.deepEqual([await textOf(figures(page, 'A')), await copyLink(page)], before);
+
+  await enter(a, 'Rate', '12,5');
+  await enter(a, 'Time to first token', '1,5 s');
+  await shows(figures(page, 'A'), /First visible text 1\.50 s Total time 30\.1 s/);
+  assert.doesNotMatch(await textOf(a), /must be/);
+});
+
+test('sliders work by keyboard, and a preset is a claim until its numbers are changed', async (t) => {
+  const page = await demo.open(t);
+  const a = lane(page, 'A');
+  const rate = a.getByRole('slider', { name: 'Rate' });
+  for (const [key, value] of [
+    ['End', '3000'],
+    ['ArrowLeft', '2500'],
+    ['Home', '1'],
+  ]) {
+    await rate.press(key);
+    assert.equal(await field(a, 'Rate').inputValue(), value);
+  }
+  await choice(a, 'Preset').selectOption('minimax-m2.7-infercom');
+  await shows(a, /A claim, not a measurement: 428 tokens a second.*Infercom/);
+  await shows(figures(page, 'A'), /690 ms/);
+  await rate.press('ArrowRight');
+  assert.doesNotMatch(await textOf(a), /A claim/);
+  assert.equal(await choice(a, 'Preset').inputValue(), '');
+});
+
+test('stalls lengthen the run, and a link brings the whole race back', async (t) => {
+  const page = await demo.open(t, '#simulate?tokens=101&a.ttft=0&a.rate=100&v=1');
+  await enter(lane(page, 'A'), 'Stalls', '2');
+  await shows(figures(page, 'A'), /Total time 4\.01 s/);
+  for (let count = 1; count < 4; count++) await press(page, 'Add a lane');
+  assert.ok(await page.getByRole('button', { name: 'Add a lane' }).isDisabled());
+  await choice(lane(page, 'D'), 'Preset').selectOption('gpt-oss-120b-groq');
+  await choice(page, 'Text').selectOption('CJK');
+  await goTo(page, 'Plan');
+  await goTo(page, 'Simulate');
+
+  const link = await copyLink(page);
+  const again = await demo.open(t, link);
+  await shows(figures(again, 'A'), /Total time 4\.01 s/);
+  await shows(answer(again, 'D'), /\p{Script=Han}/u);
+  assert.equal(await choice(lane(again, 'D'), 'Preset').inputValue(), 'gpt-oss-120b-groq');
+  assert.equal(await copyLink(again), link);
+
+  await press(lane(page, 'A'), 'Remove lane');
+  await shows(lane(page, 'C'), /Groq, as claimed/);
+});
+
+test('one’s own text is played as text, and stays out of the link', async (t) => {
+  const page = await demo.open(t, '#simulate?a.ttft=0&a.rate=3000&v=1');
+  const text = 'MARKER <img src=x> 你好 👩‍👩‍👧 end.';
+  await choice(page, 'Text').selectOption('own');
+  await enter(page, 'Your text', text);
+  await shows(answer(page, 'A'), /MARKER.*end\.$/);
+  assert.equal(await textOf(answer(page, 'A')), text);
+  assert.doesNotMatch(await copyLink(page), /MARKER/);
+
+  await goTo(page, 'Plan');
+  await page.goBack();
+  await scrubber(page).press('End');
+  assert.equal(await textOf(answer(page, 'A')), text, 'Back keeps what the link cannot hold');
+});
+
+test('a damaged link names its fault, and the race keeps its settings', async (t) => {
+  const page = await demo.open(t, '#simulate?a.rate=77&v=1');
+  const before = await copyLink(page);
+  for (const [hash, message] of [
+    ['#simulate?tokens=20&a.rate=0&v=1', /Rate \(a\.rate\) must be from 0\.1/],
+    ['#simulate?tokens=20&a.rate=30', /cut short/],
+    ['#simulate?tokens=20&a.rtae=30&v=1', /no setting named “a\.rtae”/],
+    ['#simulate?tokens=20&v=2', /version \(v\) is 2/],
+    ['#replay?trace=eJyrVipOzkjNTVSy&v=1', /trace is damaged/],
+    ['#simulat', /no view named “simulat”/],
+  ]) {
+    await page.evaluate((next) => (location.hash = next), hash);
+    await shows(page.locator('#problem'), message);
+    await goTo(page, 'Simulate');
+    assert.equal(await copyLink(page), before);
+  }
+});
+
+test('four lanes at 3,000 tokens a second keep to the clock and keep drawing', async (t) => {
+  const lanes = [...'abcd'].map((letter) => `${letter}.rate=3000&${letter}.ttft=0`).join('&');
+  const page = await demo.open(t, `#simulate?tokens=9000&${lanes}&v=1`);
+  const { elapsedMs, steps } = await page.evaluate(async () => {
+    const players = [...document.querySelectorAll('streamgauge-player')];
+    const shown = () => players.map((player) => player.shadowRoot.querySelector('[part=header]').textContent);
+    const startedAt = performance.now();
+    [...document.querySelectorAll('button')].find((button) => button.textContent === 'Restart').click();
+    const seen = new Set();
+    while (!shown().every((text) => text.includes('Done'))) {
+      await new Promise(requestAnimationFrame);
+      seen.add(shown().join());
+    }
+    return { elapsedMs: performance.now() - startedAt, steps: seen.size };
+  });
+  assertNear(elapsedMs, 3000, 1000, 'the time for 9,000 tokens');
+  assert.ok(steps > 20, `the text moved in only ${steps} steps`);
+});

@@ -1,0 +1,80 @@
+import assert from 'node:assert/strict';
+import { readFileSync, readdirSync } from 'node:fs';
+import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import { analyze } from '../../dist/index.js';
+import { importFromPage } from '../support/www-source.js';
+
+const { readFile } = await importFromPage('files/read.ts');
+const open = (content) => readFile(new Blob([content]));
+const fixture = (name) => readFileSync(new URL(`../fixtures/www/${name}`, import.meta.url), 'utf8');
+const report = JSON.parse(fixture('report-v1.json'));
+
+const KINDS = {
+  'report-v1.json': 'report',
+  'trace-v1.json': 'trace',
+  'recording-v1.json': 'report',
+  'reports-v1.json': 'reports',
+  'beacons-v1.jsonl': 'reports',
+  'benchmark-v1.json': 'benchmark',
+};
+
+for (const [name, kind] of Object.entries(KINDS)) {
+  test(`${name} reads the same however it was saved`, async () => {
+    const text = fixture(name);
+    // Analyzing a recording gives it a new id and date.
+    const read = async (content) =>
+      JSON.stringify(await open(content), (key, value) =>
+        ['id', 'startedAt'].includes(key) ? undefined : value,
+      );
+    const clean = await read(text);
+    assert.equal(JSON.parse(clean).kind, kind);
+    const laidOut = name.endsWith('.jsonl')
+      ? text.replaceAll('\n', '\n\n')
+      : JSON.stringify(JSON.parse(text), null, '\t');
+    const windows = `\ufeff${laidOut.replaceAll('\n', '\r\n')}`;
+    for (const saved of [text.trim(), laidOut, windows, Buffer.from(windows, 'utf16le')])
+      assert.equal(await read(saved), clean);
+  });
+}
+
+test('no field of today’s reports is lost in loading', async () => {
+  const folder = new URL('../recordings/', import.meta.url);
+  for (const name of readdirSync(folder).filter((file) => file.endsWith('.json'))) {
+    const fresh = await analyze(JSON.parse(readFileSync(new URL(name, folder))), { tokenizer: 'estimate' });
+    assert.deepEqual((await open(JSON.stringify(fresh))).report, fresh, name);
+  }
+});
+
+test('a later version’s codes are kept, and foreign fields are dropped', async () => {
+  const later = { ...report, prompt: 'private', diagnosis: { ...report.diagnosis, delivery: 'paced' } };
+  const { report: read } = await open(JSON.stringify(later));
+  assert.deepEqual([read.diagnosis.delivery, read.prompt], ['paced', undefined]);
+});
+
+test('what cannot be read is refused with the place and the field', async () => {
+  const json = JSON.stringify;
+  const recording = JSON.parse(fixture('recording-v1.json'));
+  const withTiming = (timing) => ({ ...report, timing: { ...report.timing, ...timing } });
+  for (const [content, message] of [
+    ['', /empty/],
+    ['[]', /list of reports is empty/],
+    [gzipSync(json(report)), /gzip/],
+    ['Dear all,\nsee below.', /line 1/],
+    [json(report).slice(0, -9), /not valid JSON/],
+    [`${json(report)}\n${json(report).slice(0, 50)}`, /line 2/],
+    [json({ name: 'app' }), /another kind/],
+    [json({ schema: 2, anything: true }), /schema is 2/],
+    [json([report, { ...report, schema: 2 }]), /item 2 has schema 2/],
+    [json({ ...report, trace: { ...report.trace, schema: 2 } }), /trace of the report, schema/],
+    [json(withTiming({ endMs: '3,5' })), /timing\.endMs must be a number, not the text “3,5”/],
+    [json([report, withTiming({ firstOutputMs: -1 })]), /report 2, timing\.firstOutputMs must be 0 or more/],
+    [json({ ...report, cadence: undefined }), /cadence is missing/],
+    [json({ ...report.trace, chunks: [[-1, 'answer', 1, 1]] }), /chunks\[0\]/],
+    [json({ ...recording, chunks: [[1, 'not base64!']] }), /chunks\[0\]\[1\] must be base64/],
+    [json({ ...recording, chunks: recording.chunks.toReversed() }), /chunks\[1\] is earlier/],
+  ]) {
+    await assert.rejects(open(content), { message });
+  }
+  await assert.rejects(readFile({ size: 201e6 }), /over 200 MB/);
+});
