@@ -5,6 +5,9 @@ use crate::report::OutputKind;
 use crate::sim::run::{Ending, Run};
 use crate::units::Millis;
 
+/// A larger backlog is taken in parts, because wasm memory never shrinks.
+const LONGEST_READ: usize = 1 << 20;
+
 pub struct Body {
     run: Run,
     format: SimulatedFormat,
@@ -58,10 +61,10 @@ impl Body {
             || (self.run.ending == Ending::InStream && self.format == SimulatedFormat::Text)
     }
 
-    /// All that is due by `now`, however long ago it was last asked.
+    /// What is due by `now`, however long ago it was last asked.
     pub fn take(&mut self, now: Millis) -> String {
         let mut due = String::new();
-        while self.next_due().is_some_and(|at| at <= now) {
+        while due.len() < LONGEST_READ && self.next_due().is_some_and(|at| at <= now) {
             due.push_str(&self.held);
             self.held.clear();
             self.fill();
