@@ -3,6 +3,8 @@ import { h } from '../views/dom.js';
 /** A block ends at the first line end past this length, and at the last space before the longest. */
 const SHORTEST_BLOCK = 400;
 const LONGEST_BLOCK = 4000;
+/** The browser skips a whole group that is out of view, which costs far less than skipping each block. */
+const BLOCKS_A_GROUP = 12;
 
 function blockEnd(text: string, start: number): number {
   const window = text.slice(start, start + LONGEST_BLOCK);
@@ -29,14 +31,18 @@ export class GrowingText {
     }
     if (length === this.#length) return;
     this.#length = length;
-    while ((blocks.at(-1)?.start ?? -1) >= length) blocks.pop()?.node.parentElement?.remove();
+    while ((blocks.at(-1)?.start ?? -1) >= length) {
+      blocks.pop()?.node.parentElement?.remove();
+      if (blocks.length % BLOCKS_A_GROUP === 0) this.element.lastElementChild?.remove();
+    }
     for (let block = blocks.at(-1); ;) {
       if (block) block.node.data = text.slice(block.start, Math.min(block.end, length));
       const start = block?.end ?? 0;
       if (start >= length) return;
       block = { start, end: blockEnd(text, start), node: new Text() };
+      if (blocks.length % BLOCKS_A_GROUP === 0) this.element.append(h('div'));
       blocks.push(block);
-      this.element.append(h('div', {}, block.node));
+      this.element.lastElementChild?.append(h('div', {}, block.node));
     }
   }
 }

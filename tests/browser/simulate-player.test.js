@@ -68,7 +68,7 @@ test('follows an outside clock, forwards and back, in every way of showing', asy
         for (const atMs of [0, 250, 251, 2000, 700, 9e9, 3000, 0]) {
           Object.assign(element, { reveal, currentMs: atMs });
           const { answer, at } = element.timeline;
-          const blocks = [...element.shadowRoot.querySelector('.answer').children].map(
+          const blocks = [...element.shadowRoot.querySelectorAll('.answer > * > *')].map(
             (block) => block.textContent,
           );
           const isRight = blocks.join('') === answer.slice(0, at(atMs, reveal).answerLength);
@@ -96,7 +96,7 @@ test('a frame touches only the end of a long answer, which stays in view', async
       hiddenBelow: answer.getBoundingClientRect().bottom - box.getBoundingClientRect().bottom,
     };
   });
-  assert.ok(touched >= 1 && touched <= 3 && hiddenBelow <= 0, `${touched} changes, ${hiddenBelow} px below`);
+  assert.ok(touched >= 1 && touched <= 4 && hiddenBelow <= 0, `${touched} changes, ${hiddenBelow} px below`);
 });
 
 test('is played, paused and scrubbed by keyboard', async (t) => {
