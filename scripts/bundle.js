@@ -20,19 +20,35 @@ const keepEntriesApart = {
   },
 };
 
+function packagesIn({ inputs }) {
+  const names = Object.keys(inputs).map((path) => /.*node_modules\/((@[^/]+\/)?[^/]+)/.exec(path)?.[1]);
+  return [...new Set(names.filter(Boolean))];
+}
+
+/** Returns, for each file that it wrote, the names of the npm packages inside. */
 export async function bundleLibrary() {
-  const shared = { bundle: true, minify: true, target: 'es2022', outdir: dist, loader: { '.css': 'text' } };
+  const shared = {
+    bundle: true,
+    minify: true,
+    metafile: true,
+    target: 'es2022',
+    outdir: dist,
+    loader: { '.css': 'text' },
+  };
   const modules = readdirSync(source).filter((name) => name.endsWith('.ts') && name !== CLASSIC_SCRIPT);
-  await build({
+  const esm = await build({
     ...shared,
     entryPoints: modules.map((name) => join(source, name)),
     format: 'esm',
     plugins: [keepEntriesApart],
   });
-  await build({ ...shared, entryPoints: [join(source, CLASSIC_SCRIPT)], format: 'iife' });
+  const classic = await build({ ...shared, entryPoints: [join(source, CLASSIC_SCRIPT)], format: 'iife' });
 
   // The only file that blocks a page gets a second minifier.
   const script = join(dist, 'streamgauge.js');
   const { code } = await minify(readFileSync(script, 'utf8'), { ecma: 2020, compress: { passes: 3 } });
   writeFileSync(script, code);
+
+  const outputs = Object.entries({ ...esm.metafile.outputs, ...classic.metafile.outputs });
+  return new Map(outputs.map(([path, output]) => [basename(path), packagesIn(output)]));
 }

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { installTestPrograms } from './browsers.js';
+import { runNodeTests } from './node-tests.js';
 import { root } from './paths.js';
 import { fail, run } from './shell.js';
 import { setUpToolchain } from './toolchain.js';
@@ -11,17 +12,6 @@ function generatedTypes() {
   return readdirSync(folder)
     .map((name) => readFileSync(join(folder, name), 'utf8'))
     .join();
-}
-
-function runNodeTests(folder) {
-  const files = readdirSync(join(root, 'tests', folder)).filter((name) => name.endsWith('.test.js'));
-  // One file at a time: these tests read real clocks.
-  run('node', [
-    '--test',
-    '--test-concurrency=1',
-    '--test-reporter=spec',
-    ...files.map((name) => `tests/${folder}/${name}`),
-  ]);
 }
 
 setUpToolchain();

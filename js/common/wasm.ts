@@ -23,7 +23,10 @@ export async function compileWasm(
   }
   const response = await download(url.href);
   if (!response.ok) throw new Error(`${url.href} answered ${response.status}`);
-  return response.headers.get('content-type') === 'application/wasm'
-    ? WebAssembly.compileStreaming(response)
-    : WebAssembly.compile(await response.arrayBuffer());
+  if (response.headers.get('content-type') === 'application/wasm')
+    return WebAssembly.compileStreaming(response);
+  const bytes = new Uint8Array(await response.arrayBuffer());
+  // Wasm starts with a zero. A single-page app's server answers for a missing file with its home page.
+  if (bytes[0] !== 0) throw new Error(`${url.href} is not a wasm file`);
+  return WebAssembly.compile(bytes);
 }
