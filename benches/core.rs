@@ -1,10 +1,13 @@
-//! The decoder on real recordings, read by read, beside serde_json on the same events already cut out.
+//! The decoder, and the whole meter, on real recordings read by read, beside serde_json on the same events
+//! already cut out.
 
 use base64::prelude::*;
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use serde_json::Value;
 use std::hint::black_box;
 use streamgauge::dialect::{Decoder, Event, Hints, Sink};
+use streamgauge::meter::{Ending, Interest, Meter, Surroundings};
+use streamgauge::units::Millis;
 
 const RECORDINGS: [&str; 4] = ["llamacpp-chat", "llamacpp-messages", "llamacpp-responses", "ollama-chat"];
 
@@ -32,7 +35,18 @@ fn decoding(criterion: &mut Criterion) {
 
         let mut group = criterion.benchmark_group(name);
         group.throughput(Throughput::Bytes(body.len() as u64));
-        group.bench_function("streamgauge", |bencher| {
+        group.bench_function("bytes to report", |bencher| {
+            bencher.iter(|| {
+                let mut meter = Meter::new(Interest::Requested, None);
+                meter.headers(Millis::ZERO, 200, "");
+                for (index, read) in reads.iter().enumerate() {
+                    meter.bytes(Millis(index as f64 * 20.0), read);
+                }
+                meter.end(Millis(reads.len() as f64 * 20.0), Ending::Closed);
+                meter.report(&Surroundings::default(), &[])
+            });
+        });
+        group.bench_function("bytes to events", |bencher| {
             bencher.iter(|| {
                 let mut decoder = Decoder::new("", Hints::default());
                 reads.iter().for_each(|read| decoder.push(read, &mut Discard));
