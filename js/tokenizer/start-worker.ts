@@ -18,6 +18,17 @@ function trusted(url: string): string {
   }
 }
 
+/**
+ * A Worker's own URL must be of the page's origin, but it may import from any other. Under COEP, WebKit
+ * allows that only for a dynamic import, so messages are held until the script has set its own handler.
+ */
+function importerOf(script: URL): string {
+  return `const early = [], fail = () => postMessage('unusable');
+onmessage = (event) => early.push(event);
+onmessageerror = fail;
+import(${JSON.stringify(script.href)}).then(() => early.splice(0).forEach(onmessage), fail);`;
+}
+
 /** Starts the module at `bundled` as a Worker, unless this is no page or the page forbids it. */
 export function startWorker(bundled: URL): Worker | undefined {
   // Outside a page a Worker would keep the process alive, and there is no frame to protect.
@@ -27,8 +38,7 @@ export function startWorker(bundled: URL): Worker | undefined {
     const script = new URL(bundled.href, document.baseURI);
     const options = { type: 'module', name: 'streamgauge' } as const;
     if (script.origin === origin && origin !== 'null') return new Worker(trusted(script.href), options);
-    // A Worker's own URL must be of the page's origin, but it may import from any other.
-    const importer = new Blob([`import ${JSON.stringify(script.href)}`], { type: 'text/javascript' });
+    const importer = new Blob([importerOf(script)], { type: 'text/javascript' });
     return new Worker(trusted(URL.createObjectURL(importer)), options);
   } catch {
     return undefined;

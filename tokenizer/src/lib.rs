@@ -9,12 +9,14 @@ mod split;
 mod vocabulary;
 
 use merge::Merger;
+use split::Scan;
 use std::ops::Range;
 use vocabulary::Vocabulary;
 
 /// tiktoken-rs's public merge takes quadratic time, so a longer piece is given to it this much at a time.
 const WINDOW_BYTES: usize = 128;
-const BYTES_A_STEP: usize = 1024;
+const MERGED_BYTES_A_STEP: usize = 1024;
+const SCANNED_BYTES_A_STEP: usize = 1 << 16;
 
 /// A text on its way through a [`Tokenizer`].
 #[derive(Default)]
@@ -23,12 +25,15 @@ pub struct Job {
     ends: Vec<u32>,
     /// The piece that the last token is in.
     piece: Range<usize>,
+    /// The search for the next piece's end, where one step was too short for it.
+    paused: Option<Scan>,
 }
 
 impl Job {
     /// `text` is UTF-8, and under 4 GB. Special-token strings in it are plain text.
     pub fn new(text: Vec<u8>) -> Self {
-        Self { text, ..Self::default() }
+        // Room for the most there can be, since moving a huge list would be one long step.
+        Self { ends: Vec::with_capacity(text.len()), text, ..Self::default() }
     }
 
     /// The byte offset of the end of each token. The last few may change until the job is done.
@@ -69,12 +74,17 @@ impl Tokenizer {
             return false;
         }
         let mut at = job.covered();
-        let pause_at = job.text.len().min(at + BYTES_A_STEP);
+        let pause_at = job.text.len().min(at + MERGED_BYTES_A_STEP);
         while at < pause_at {
             if at == job.piece.end {
-                job.piece = at..split::piece_end(&job.text, at);
+                let mut scan = job.paused.take().unwrap_or(Scan::new(at));
+                let Some(end) = scan.resume(&job.text, SCANNED_BYTES_A_STEP) else {
+                    job.paused = Some(scan);
+                    return false;
+                };
+                job.piece = at..end;
                 let piece = &job.text[job.piece.clone()];
-                if piece.len() == 1 || self.vocabulary.ranks.contains_key(piece) {
+                if self.vocabulary.is_token(piece) {
                     at = job.piece.end;
                     job.ends.push(at as u32);
                     continue;

@@ -31,61 +31,101 @@ fn read(text: &[u8], at: usize) -> (u8, usize) {
     (class.unwrap_or(SYMBOL), at + length)
 }
 
-/// The end of the run of `classes` that starts at `at`.
-#[inline(always)]
-fn skip(text: &[u8], mut at: usize, classes: u8) -> usize {
-    loop {
-        let (class, next) = read(text, at);
-        if class & classes == 0 {
-            return at;
+/// The part of a piece that a scan is in.
+#[derive(Clone, Copy)]
+enum State {
+    Start,
+    /// A word is capitals, small letters, then a contraction. Caseless letters and marks pass for either.
+    Capitals {
+        after_either_case: Option<usize>,
+    },
+    SmallLetters,
+    Symbols,
+    /// Line breaks and slashes after symbols.
+    SymbolsTail,
+    Blank {
+        start: usize,
+        last_at: usize,
+        after_newline: Option<usize>,
+    },
+}
+
+/// Finds the end of one piece. It can stop and go on, since one piece may be megabytes long.
+pub struct Scan {
+    at: usize,
+    state: State,
+}
+
+impl Scan {
+    /// `start` is inside the text.
+    pub fn new(start: usize) -> Self {
+        Self { at: start, state: State::Start }
+    }
+
+    /// The piece's end, or `None` if about `bytes` more bytes did not reach it.
+    #[inline(always)]
+    pub fn resume(&mut self, text: &[u8], bytes: usize) -> Option<usize> {
+        let Self { mut at, mut state } = *self;
+        let pause_at = at + bytes;
+        while at < pause_at {
+            let (class, next) = read(text, at);
+            state = match state {
+                State::Start => match class {
+                    NUMBER => return Some(number_end(text, next)),
+                    LOWER => State::SmallLetters,
+                    _ if class & WORD != 0 => {
+                        State::Capitals { after_either_case: (class != UPPER).then_some(next) }
+                    }
+                    _ => match read(text, next).0 {
+                        second if class != NEWLINE && second & WORD != 0 => {
+                            State::Capitals { after_either_case: None }
+                        }
+                        second if class == SYMBOL || (text[at] == b' ' && second == SYMBOL) => State::Symbols,
+                        _ => State::Blank {
+                            start: at,
+                            last_at: at,
+                            after_newline: (class == NEWLINE).then_some(next),
+                        },
+                    },
+                },
+                State::Capitals { after_either_case } => match class {
+                    LOWER => State::SmallLetters,
+                    UPPER => state,
+                    CASELESS | MARK => State::Capitals { after_either_case: Some(next) },
+                    // The pattern prefers a word that ends in something small, and gives capitals back for one.
+                    _ => return Some(with_contraction(text, after_either_case.unwrap_or(at))),
+                },
+                State::SmallLetters if class & (LOWER | EITHER_CASE) != 0 => state,
+                State::SmallLetters => return Some(with_contraction(text, at)),
+                State::Symbols if class & (SYMBOL | MARK) != 0 => state,
+                State::Symbols | State::SymbolsTail => match text.get(at) {
+                    Some(b'\r' | b'\n' | b'/') => State::SymbolsTail,
+                    _ => return Some(at),
+                },
+                State::Blank { start, last_at, after_newline } => match class {
+                    NEWLINE => State::Blank { start, last_at, after_newline: Some(next) },
+                    SPACE => State::Blank { start, last_at: at, after_newline },
+                    // Up to the last line break; with none, the last space goes with what follows it.
+                    END_OF_TEXT => return after_newline.or(Some(at)),
+                    _ => return after_newline.or(Some(if last_at == start { at } else { last_at })),
+                },
+            };
+            at = next;
         }
-        at = next;
+        *self = Self { at, state };
+        None
     }
 }
 
-/// The end of the piece that starts at `start`, which is inside the text.
-#[inline]
-pub fn piece_end(text: &[u8], start: usize) -> usize {
-    let (first, second_at) = read(text, start);
-    if first & WORD != 0 {
-        return word_end(text, start);
-    }
-    if first == NUMBER {
-        return number_end(text, second_at);
-    }
-    let (second, _) = read(text, second_at);
-    if first != NEWLINE && second & WORD != 0 {
-        word_end(text, second_at)
-    } else if first == SYMBOL || (text[start] == b' ' && second == SYMBOL) {
-        symbols_end(text, second_at)
-    } else {
-        blank_end(text, start)
-    }
-}
-
-/// Capitals, then small letters, then a contraction. Letters with no case and marks pass for either.
-fn word_end(text: &[u8], mut at: usize) -> usize {
-    let mut after_either_case = None;
-    let end = loop {
-        match read(text, at) {
-            (LOWER, next) => break skip(text, next, LOWER | EITHER_CASE),
-            (UPPER, next) => at = next,
-            (CASELESS | MARK, next) => (at, after_either_case) = (next, Some(next)),
-            // The pattern prefers a word that ends in something small, and gives capitals back to get one.
-            _ => break after_either_case.unwrap_or(at),
-        }
-    };
-    end + contraction_length(&text[end..])
-}
-
-fn contraction_length(rest: &[u8]) -> usize {
-    match rest {
+fn with_contraction(text: &[u8], word_end: usize) -> usize {
+    let length = match text[word_end..] {
         [b'\'', b's' | b'S' | b't' | b'T' | b'm' | b'M' | b'd' | b'D', ..] => 2,
         [b'\'', b'r' | b'R' | b'v' | b'V', b'e' | b'E', ..] | [b'\'', b'l' | b'L', b'l' | b'L', ..] => 3,
         // The long s, which matches an s when case is ignored.
         [b'\'', 0xc5, 0xbf, ..] => 3,
         _ => 0,
-    }
+    };
+    word_end + length
 }
 
 /// Up to two more digits.
@@ -96,35 +136,21 @@ fn number_end(text: &[u8], second_at: usize) -> usize {
     })
 }
 
-fn symbols_end(text: &[u8], at: usize) -> usize {
-    let end = skip(text, at, SYMBOL | MARK);
-    end + text[end..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n' | b'/')).count()
-}
-
-/// Up to the last line break; with none, all but the last space, which goes with what follows it.
-fn blank_end(text: &[u8], start: usize) -> usize {
-    let (mut at, mut last_at, mut after_newline) = (start, start, None);
-    loop {
-        match read(text, at) {
-            (NEWLINE, next) => (at, after_newline) = (next, Some(next)),
-            (SPACE, next) => (last_at, at) = (at, next),
-            (class, _) => {
-                let keeps_last = class == END_OF_TEXT || last_at == start;
-                return after_newline.unwrap_or(if keeps_last { at } else { last_at });
-            }
-        }
-    }
-}
-
 /// A wrong cut seldom changes the tokens, so these compare the pieces themselves with the pattern's matches.
 #[cfg(test)]
 mod tests {
-    use super::piece_end;
+    use super::Scan;
     use fancy_regex::Regex;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
-    use std::iter::successors;
+    use std::iter::{repeat_with, successors};
     use std::sync::LazyLock;
+
+    /// Pauses after every character, which is the hardest way to scan.
+    fn piece_end(text: &[u8], start: usize) -> usize {
+        let mut scan = Scan::new(start);
+        repeat_with(|| scan.resume(text, 1)).flatten().next().unwrap()
+    }
 
     fn assert_as_pattern(text: &str) {
         static PATTERN: LazyLock<Regex> =

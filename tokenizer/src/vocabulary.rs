@@ -5,6 +5,7 @@ use tiktoken_rs::Rank;
 
 static PLANES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/merges"));
 const SINGLE_BYTES: usize = 256;
+const LONGEST_TOKEN: usize = 128;
 const TOKENS_A_STEP: usize = 1024;
 
 pub type Ranks = FxHashMap<Vec<u8>, Rank>;
@@ -37,6 +38,11 @@ impl Default for Vocabulary {
 impl Vocabulary {
     pub fn is_complete(&self) -> bool {
         self.ranks.len() == token_count()
+    }
+
+    #[inline]
+    pub fn is_token(&self, bytes: &[u8]) -> bool {
+        bytes.len() == 1 || (bytes.len() <= LONGEST_TOKEN && self.ranks.contains_key(bytes))
     }
 
     pub fn unpack_more(&mut self) {
