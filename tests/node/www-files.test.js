@@ -33,7 +33,13 @@ for (const [name, kind] of Object.entries(KINDS)) {
       ? text.replaceAll('\n', '\n\n')
       : JSON.stringify(JSON.parse(text), null, '\t');
     const windows = `\ufeff${laidOut.replaceAll('\n', '\r\n')}`;
-    for (const saved of [text.trim(), laidOut, windows, Buffer.from(windows, 'utf16le')])
+    for (const saved of [
+      text.trim(),
+      `// Before the fix\n${text}`,
+      laidOut,
+      windows,
+      Buffer.from(windows, 'utf16le'),
+    ])
       assert.equal(await read(saved), clean);
   });
 }
@@ -69,6 +75,7 @@ test('what cannot be read is refused with the place and the field', async () => 
     [json({ ...report, trace: { ...report.trace, schema: 2 } }), /trace of the report, schema/],
     [json(withTiming({ endMs: '3,5' })), /timing\.endMs must be a number, not the text “3,5”/],
     [json([report, withTiming({ firstOutputMs: -1 })]), /report 2, timing\.firstOutputMs must be 0 or more/],
+    [json({ ...report, outcome: 'COMPLETE' }), /outcome must be a code in lower case/],
     [json({ ...report, cadence: undefined }), /cadence is missing/],
     [json({ ...report.trace, chunks: [[-1, 'answer', 1, 1]] }), /chunks\[0\]/],
     [json({ ...recording, chunks: [[1, 'not base64!']] }), /chunks\[0\]\[1\] must be base64/],

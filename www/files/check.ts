@@ -24,7 +24,9 @@ function problem(issue: z.core.$ZodIssue): string {
   if (issue.code === 'too_small' && issue.origin === 'number') {
     return `must be ${issue.minimum} or more, not ${shown(issue.input)}`;
   }
-  if (issue.code === 'invalid_format') return `must be ${issue.format}, not ${shown(issue.input)}`;
+  if (issue.code === 'invalid_format') {
+    return `must be ${issue.format === 'regex' ? 'a code in lower case' : issue.format}, not ${shown(issue.input)}`;
+  }
   return `cannot be ${shown(issue.input)}`;
 }
 
@@ -39,6 +41,7 @@ export function check<Value>(schema: z.ZodMiniType<Value>, value: unknown, place
 
 /** Checked before all else, since a newer file may differ in any other field too. */
 export function refuseNewer({ schema }: Record<string, unknown>, place: string): void {
+  if (schema === '1') throw new InputError(`In ${place}, schema is in quotes. Save numbers as numbers.`);
   if (typeof schema === 'number' && schema > 1) {
     throw new InputError(
       `In ${place}, schema is ${schema}: a newer streamgauge wrote it, and this page reads schema 1.`,

@@ -4,7 +4,7 @@ import { type BenchmarkResult, readResult } from 'streamgauge/benchmark';
 import { readReports } from 'streamgauge/export';
 import { readTrace } from 'streamgauge/simulate';
 import { fileText } from '../../js/common/file-text.js';
-import { isObject, parseJson } from '../../js/common/json-records.js';
+import { isObject, parseJson, withoutComments } from '../../js/common/json-records.js';
 import type { SavedReport } from '../../js/common/saved.js';
 import { InputError, clauseOf } from '../input/error.js';
 import { check, refuseNewer } from './check.js';
@@ -72,7 +72,7 @@ function readList(text: string): SavedFile {
 export async function readFile(file: Blob): Promise<SavedFile> {
   if (file.size > MAX_FILE_MB * 1e6)
     throw new InputError(`It is over ${MAX_FILE_MB} MB. Split it, or query it in a database.`);
-  const text = fileText(await file.arrayBuffer());
+  const text = withoutComments(fileText(await file.arrayBuffer()));
   const document = /^\s*\{/.test(text) ? parseJson(text) : undefined;
   return isObject(document) ? readDocument(document, text) : readList(text);
 }

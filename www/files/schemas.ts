@@ -9,8 +9,9 @@ const flag = z.boolean();
 /** Programs that store JSON often leave nulls out, so a missing field reads as null. */
 const maybe = <Schema extends z.ZodMiniType>(schema: Schema) => z._default(z.nullable(schema), null);
 
-/** Any string will do, because a later version may know more values than this one. */
-const code = <Code extends string | null>() => z.string() as unknown as z.ZodMiniType<NonNullable<Code>>;
+/** Any well-formed code will do, because a later version may know more of them than this one. */
+const code = <Code extends string | null>() =>
+  z.string().check(z.regex(/^[a-z][a-z\d_-]*$/)) as unknown as z.ZodMiniType<NonNullable<Code>>;
 
 function each<Key extends string, Schema>(schema: Schema, ...keys: Key[]): Record<Key, Schema> {
   return Object.fromEntries(keys.map((key) => [key, schema])) as Record<Key, Schema>;

@@ -17,5 +17,5 @@ export function showProblem(...content: Child[]): void {
 export function showStatus(message: string): void {
   status.textContent = message;
   clearTimeout(statusTimer);
-  statusTimer = window.setTimeout(() => status.replaceChildren(), STATUS_MS);
+  statusTimer = setTimeout(() => status.replaceChildren(), STATUS_MS);
 }

@@ -68,7 +68,7 @@ export async function currentLink(): Promise<string> {
 function settingsChanged(): void {
   const visit = latestVisit;
   clearTimeout(addressTimer);
-  addressTimer = window.setTimeout(async () => {
+  addressTimer = setTimeout(async () => {
     const address = await currentLink().catch(() => `#${current?.name}`);
     if (visit === latestVisit) history.replaceState(null, '', address);
   }, ADDRESS_DELAY_MS);

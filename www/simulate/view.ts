@@ -113,7 +113,7 @@ export async function createView(shell: Shell): Promise<View> {
   let typingTimer: number | undefined;
   ownInput.addEventListener('input', () => {
     clearTimeout(typingTimer);
-    typingTimer = window.setTimeout(takeOwnText, TYPING_PAUSE_MS);
+    typingTimer = setTimeout(takeOwnText, TYPING_PAUSE_MS);
   });
 
   length.set(race.tokens);
