@@ -9,6 +9,8 @@ const MAX_SAMPLES = 400;
 const LIVE_INTERVAL_MS = 250;
 /** Updates come every frame. A stream that falls silent is in a hidden tab, or has lost its report. */
 const FORGET_AFTER_MS = 5000;
+/** A running stream names no turn, so two are taken for one turn's if their actions were this close. */
+const SAME_ACTION_MS = 100;
 
 export interface Entry {
   /** Counts the page's requests from 1, and stays the same as old ones are dropped. */
@@ -19,6 +21,8 @@ export interface Entry {
 export interface Running {
   live: LiveState;
   heardAt: number;
+  /** When its turn began, by `performance.now()`; NaN outside a turn. */
+  actionAt: number;
   samples: [atMs: number, tokens: number][];
 }
 
@@ -28,6 +32,8 @@ export class Session {
   /** Oldest first. The array is replaced when it changes, so a view can tell by identity. */
   entries: readonly Entry[] = [];
   #running = new Map<string, Running>();
+  /** When the last turn that showed text began. */
+  #answeredActionAt = NaN;
   #picked: Entry | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   readonly #changed: () => void;
@@ -36,9 +42,11 @@ export class Session {
     this.#changed = changed;
   }
 
-  /** Of several streams, the one that has reached the screen; otherwise the newest. */
+  /** Of several streams, the one that has reached the screen; otherwise the newest that is no side call. */
   get running(): Running | undefined {
-    const all = [...this.#running.values()];
+    const isSideCall = ({ live, actionAt }: Running) =>
+      live.firstVisibleMs === null && Math.abs(actionAt - this.#answeredActionAt) < SAME_ACTION_MS;
+    const all = [...this.#running.values()].filter((running) => !isSideCall(running));
     const open = all.filter(({ live }) => live.stage !== 'ended');
     return open.findLast(({ live }) => live.firstVisibleMs !== null) ?? open.at(-1) ?? all.at(-1);
   }
@@ -66,10 +74,12 @@ export class Session {
   progress(live: LiveState): void {
     const running = this.#running.get(live.id);
     const heardAt = performance.now();
+    const actionAt = running?.actionAt ?? heardAt - live.elapsedMs + (live.userActionMs ?? NaN);
+    if (live.visibleLatencyMs !== null) this.#answeredActionAt = actionAt;
     if (live.stage === 'dropped') this.#running.delete(live.id);
     else if (running) Object.assign(running, { live, heardAt });
     else {
-      this.#running.set(live.id, { live, heardAt, samples: [] });
+      this.#running.set(live.id, { live, heardAt, actionAt, samples: [] });
       this.#picked = undefined;
     }
     this.#schedule();

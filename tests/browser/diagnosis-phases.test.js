@@ -2,10 +2,12 @@
 // delay, so each is compared with the page's own stamps and not with the figure that was asked for.
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
+import { gzipSync } from 'node:zlib';
 import { assertNear } from '../support/assertions.js';
 import { launchChromium } from '../support/chromium.js';
 import { ANSWER, CHAT_PATH, ask, openChat, serveFaultyChat } from '../support/faulty-chat.js';
 import { chatWrites, paced, sse, words } from '../support/paced.js';
+import { serve } from '../support/server.js';
 
 const DELAY_MS = 800;
 const MARGIN_MS = 50;
@@ -57,6 +59,7 @@ const PLANTED = [
     phase: 'reasoning',
     writes: chatWrites([...thoughts, ...answer], { firstAtMs: 0 }),
     between: ['output', 'answer'],
+    finding: 'long-reasoning',
   },
   {
     phase: 'first-render',
@@ -119,4 +122,34 @@ test('a slow start on a long prompt is shown with its length and cached share', 
   assert.equal(evidenceOf(report, 'uncached-prompt').cachedTokens, 4000);
   await page.getByRole('button', { name: 'streamgauge' }).click();
   assert.match(await page.locator('.headline').innerText(), /prompt 40,000\stokens, 10%\scached/);
+});
+
+test('another origin reveals what docs/diagnosis.md says, with the headers that it names', async (t) => {
+  const hidden = {
+    'access-control-allow-origin': '*',
+    'content-encoding': 'gzip',
+    'server-timing': 'auth;dur=12',
+  };
+  const revealing = {
+    ...hidden,
+    'timing-allow-origin': '*',
+    'access-control-expose-headers': 'Content-Encoding',
+  };
+  const atOnce = [[300, gzipSync(prompt.map(([, bytes]) => bytes).join(''))]];
+  const api = await serve({
+    [`/hidden${CHAT_PATH}`]: paced(atOnce, hidden),
+    [`/revealing${CHAT_PATH}`]: paced(atOnce, revealing),
+  });
+  t.after(api.close);
+
+  const { page, report: unknown } = await measure(t, [], { paths: [`${api.origin}/hidden${CHAT_PATH}`] });
+  assert.deepEqual([unknown.network.connectMs, unknown.network.serverTiming], [null, null]);
+  await page.getByRole('button', { name: 'streamgauge' }).click();
+  await page.getByText('Timing-Allow-Origin').waitFor();
+
+  const { report } = await ask(page, { paths: [`${api.origin}/revealing${CHAT_PATH}`] });
+  assert.equal(report.network.compressed, true);
+  assert.equal(typeof report.network.connectMs, 'number');
+  assert.match(await page.getByRole('tabpanel').innerText(), /Server-Timing\s+auth 12\sms/);
+  assert.equal(await page.getByText('Timing-Allow-Origin').count(), 0);
 });

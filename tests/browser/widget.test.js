@@ -131,10 +131,14 @@ test('the history groups requests by turn, with the page’s percentiles and its
   assert.match(await panelText(page), /no answer text to show/);
 });
 
-test('a side call after the answer does not take its place', async (t) => {
+test('a side call after the answer does not take its place, while it runs or afterwards', async (t) => {
   const page = await open(t);
-  await ask(page, { paths: [CHAT_PATH, `/tool${CHAT_PATH}`] });
   await badge(page).click();
+  const title = new Promise((resolve) => (server.routes[`/title${CHAT_PATH}`] = (...args) => resolve(args)));
+  const asked = ask(page, { paths: [CHAT_PATH, `/title${CHAT_PATH}`] });
+  await button(page, 'Copy report').waitFor();
+  await paced(chatWrites([toolCall], { finish: 'tool_calls' }))(...(await title));
+  await asked;
   assert.match(await panelText(page), /First visible text \d/);
 });
 
