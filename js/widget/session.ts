@@ -74,10 +74,11 @@ export class Session {
   progress(live: LiveState): void {
     const running = this.#running.get(live.id);
     const heardAt = performance.now();
-    const actionAt = running?.actionAt ?? heardAt - live.elapsedMs + (live.userActionMs ?? NaN);
+    // A request joins its turn only once it is known to be a model's, and its clock stops when it ends.
+    const actionAt = running?.actionAt || heardAt - live.elapsedMs + (live.userActionMs ?? NaN);
     if (live.visibleLatencyMs !== null) this.#answeredActionAt = actionAt;
     if (live.stage === 'dropped') this.#running.delete(live.id);
-    else if (running) Object.assign(running, { live, heardAt });
+    else if (running) Object.assign(running, { live, heardAt, actionAt });
     else {
       this.#running.set(live.id, { live, heardAt, actionAt, samples: [] });
       this.#picked = undefined;

@@ -17,7 +17,7 @@ import { assertAccessible, badge, button, focused, panelText, tab } from '../sup
 
 const POLICY =
   "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'; " +
-  "require-trusted-types-for 'script'; trusted-types 'none'";
+  "require-trusted-types-for 'script'; trusted-types streamgauge";
 const TAG = '<script src="/dist/streamgauge.js" data-widget></script>';
 const MODULE = '<script type="module" src="/dist/widget.js"></script>';
 

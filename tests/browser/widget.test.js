@@ -45,14 +45,14 @@ async function open(t, options) {
   return page;
 }
 
-/** A route that stops half way until it is released. */
-function heldStream() {
+/** A route that holds back its last event until it is released. */
+function heldStream(stream = writes) {
   const held = { path: `/held${CHAT_PATH}` };
   const released = new Promise((release) => (held.release = release));
   server.routes[held.path] = async (request, response) => {
     const end = response.end.bind(response);
     response.end = () => released.then(() => end(chatEvent({}, 'stop') + sse('[DONE]')));
-    await paced(writes.slice(0, -1))(request, response);
+    await paced(stream.slice(0, -1))(request, response);
   };
   return held;
 }
@@ -134,10 +134,10 @@ test('the history groups requests by turn, with the page’s percentiles and its
 test('a side call after the answer does not take its place, while it runs or afterwards', async (t) => {
   const page = await open(t);
   await badge(page).click();
-  const title = new Promise((resolve) => (server.routes[`/title${CHAT_PATH}`] = (...args) => resolve(args)));
-  const asked = ask(page, { paths: [CHAT_PATH, `/title${CHAT_PATH}`] });
+  const held = heldStream(chatWrites([toolCall]));
+  const asked = ask(page, { paths: [CHAT_PATH, held.path] });
   await button(page, 'Copy report').waitFor();
-  await paced(chatWrites([toolCall], { finish: 'tool_calls' }))(...(await title));
+  held.release();
   await asked;
   assert.match(await panelText(page), /First visible text \d/);
 });
