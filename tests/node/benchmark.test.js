@@ -212,6 +212,20 @@ test('at a set rate, requests start without waiting for earlier ones', async () 
   assert.ok(reports[4].startedAt - reports[0].startedAt > 200);
 });
 
+test('a sender that falls behind the rate says so', async () => {
+  const { endpoint } = endpointFor();
+  const blockThread = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 400);
+  const request = () => blockThread() && { body: '{}' };
+  const { problems } = await run(
+    { url: `${endpoint.url}/chat/completions`, request },
+    { requestsPerSecond: 100, runs: 2 },
+  );
+  assert.deepEqual(
+    problems.map(({ code }) => code),
+    ['behind-schedule'],
+  );
+});
+
 test('endpoints take turns, never overlap, and are compared with the first', async () => {
   const writes = (gapMs) => paced(chatWrites(Array(5).fill(' one two three four'), { firstAtMs: 0, gapMs }));
   const [slow, fast] = [endpointFor(writes(100)), endpointFor(writes(20))];
