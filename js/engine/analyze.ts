@@ -66,7 +66,7 @@ export async function analyzeRecording(recording: Recording, options: Options): 
     const tokenEnds = await countExactly(stream, { tokenizer: 'exact', ...options });
     if (lost) throw lost;
     for (const ends of tokenEnds) stream.counted(ends);
-    const report = stream.report() as Report;
+    const report = JSON.parse(stream.report()) as Report;
     stream.free();
     release(tenant);
     return { ...report, id: newId(), startedAt: Date.now(), labels: textLabels(options.labels) };

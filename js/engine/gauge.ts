@@ -203,7 +203,7 @@ export class Gauge implements Tenant, Resident, BusyListener {
     catchUp();
     const network = this.#resource?.read(this.#stream, this.#feed.endedAt as number);
     this.#seat?.place(this.#stream);
-    const report = this.#stream.report() as Report;
+    const report = JSON.parse(this.#stream.report()) as Report;
     this.#free();
 
     Object.assign(report.network, network);
@@ -220,7 +220,7 @@ export class Gauge implements Tenant, Resident, BusyListener {
 
   #live(): LiveState {
     this.#seat?.place(this.#stream);
-    const live = this.#stream.live(performance.now() - this.#capture.startedAt) as LiveState;
+    const live = JSON.parse(this.#stream.live(performance.now() - this.#capture.startedAt)) as LiveState;
     return { ...live, id: (this.#identity as Identity).id, simulated: this.#feed.simulated };
   }
 

@@ -7,10 +7,14 @@ mod sim;
 #[cfg(feature = "web-stats")]
 mod stats;
 
-use serde::Serialize;
-use wasm_bindgen::prelude::*;
+/// A third of the size of the standard allocator.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 /// Plain JSON values: `null` for `None`, and objects for maps.
-pub fn to_js(value: &impl Serialize) -> JsValue {
+#[cfg(feature = "web-values")]
+pub fn to_js(value: &impl serde::Serialize) -> wasm_bindgen::JsValue {
+    use wasm_bindgen::UnwrapThrowExt;
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_throw()
 }

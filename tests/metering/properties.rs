@@ -1,7 +1,7 @@
 use crate::streams::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use serde_json::json;
+use serde_json::{Value, json};
 use streamgauge::meter::turn::Place;
 use streamgauge::meter::{Sight, Surroundings};
 use streamgauge::screen::{AnswerOnScreen, OtherText};
@@ -18,6 +18,17 @@ fn config() -> ProptestConfig {
 
 const TEXT: &str = "[a-e .\n你好👍é]{0,12}";
 const MARKUP: &str = "[a1. \n`<>&;!\"):(\\[\\]你👍]{0,40}";
+
+fn to_six_decimals(value: Value) -> Value {
+    match value {
+        Value::Number(number) => json!((number.as_f64().unwrap() * 1e6).round()),
+        Value::Array(items) => items.into_iter().map(to_six_decimals).collect(),
+        Value::Object(members) => {
+            members.into_iter().map(|(name, value)| (name, to_six_decimals(value))).collect()
+        }
+        other => other,
+    }
+}
 
 proptest! {
     #![proptest_config(config())]
@@ -49,6 +60,14 @@ proptest! {
         prop_assert_eq!((report.tokens.answer, report.tokens.reasoning), (count(joined(true)), count(joined(false))));
         prop_assert_eq!(Some(report.trace.chunks.iter().map(|chunk| chunk.2).sum()), report.tokens.output);
         prop_assert_eq!(cut.analyze().tokens.output, whole.analyze().tokens.output);
+    }
+
+    #[test]
+    fn a_report_is_written_as_serde_json_would_to_six_decimals(model in ".{1,20}|[\\x00-\\x30\\\\]{1,20}", gap in 0.001..900.0_f64) {
+        let named = sse(json!({ "object": "chat.completion.chunk", "model": model, "choices": [] }));
+        let report = report(&[vec![(0.0, named)], evenly(700.0, gap, 9, &tokens(3)), vec![(9e6, tokens(1))]].concat());
+        let written = serde_json::from_str(&streamgauge::json::to_text(&report)).unwrap();
+        prop_assert_eq!(to_six_decimals(written), to_six_decimals(json!(report)));
     }
 
     #[test]

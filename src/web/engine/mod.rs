@@ -4,7 +4,7 @@ mod extracted;
 mod screen;
 mod surroundings;
 
-use super::to_js;
+use crate::json::to_text;
 use crate::limits::Limit;
 use crate::meter::{Ending, Interest, Meter, Surroundings, TokenEnds};
 use crate::report::{Format, Outcome};
@@ -106,10 +106,9 @@ impl Stream {
         self.meter.first_answer_at().is_some()
     }
 
-    #[wasm_bindgen(js_name = textsToCount, unchecked_return_type = "Uint8Array[]")]
-    pub fn texts_to_count(&self) -> js_sys::Array {
-        let copy = |text: &str| JsValue::from(js_sys::Uint8Array::from(text.as_bytes()));
-        self.meter.texts_to_count().into_iter().map(copy).collect()
+    #[wasm_bindgen(js_name = textsToCount)]
+    pub fn texts_to_count(&self) -> Vec<String> {
+        self.meter.texts_to_count().into_iter().map(str::to_owned).collect()
     }
 
     /// Takes the token ends of the next of `textsToCount`.
@@ -117,22 +116,21 @@ impl Stream {
         self.token_ends.push(ends);
     }
 
-    #[wasm_bindgen(unchecked_return_type = "unknown")]
-    pub fn live(&self, now: f64) -> JsValue {
-        to_js(&self.meter.live(Millis(now), &self.surroundings))
+    /// As JSON.
+    pub fn live(&self, now: f64) -> String {
+        to_text(&self.meter.live(Millis(now), &self.surroundings))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "unknown")]
-    pub fn report(&self) -> JsValue {
-        to_js(&self.meter.report(&self.surroundings, &self.token_ends))
+    /// As JSON.
+    pub fn report(&self) -> String {
+        to_text(&self.meter.report(&self.surroundings, &self.token_ends))
     }
 }
 
-#[wasm_bindgen(js_name = unwrapSocketIo, unchecked_return_type = "[event: string, payload: string] | undefined")]
-pub fn unwrap_socket_io(message: &str) -> JsValue {
-    socket_io::unwrap(message).map_or(JsValue::UNDEFINED, |(event, payload)| {
-        js_sys::Array::of2(&event.as_str().into(), &payload.into()).into()
-    })
+/// The event's name and its payload.
+#[wasm_bindgen(js_name = unwrapSocketIo)]
+pub fn unwrap_socket_io(message: &str) -> Option<Vec<String>> {
+    socket_io::unwrap(message).map(|(event, payload)| vec![event, payload.to_owned()])
 }
 
 #[wasm_bindgen(js_name = linearMemory, unchecked_return_type = "WebAssembly.Memory")]
