@@ -19,7 +19,7 @@ import { WASM_TARGET } from './toolchain.js';
 const built = join(root, 'build', 'wasm');
 const kept = join(root, 'build', 'cache');
 const targetDir = process.env.CARGO_TARGET_DIR ?? join(root, 'target');
-const ALWAYS = ['Cargo.toml', 'Cargo.lock', 'scripts/wasm.js'];
+const ALWAYS = ['Cargo.toml', 'Cargo.lock', 'scripts/wasm.js', 'scripts/shrink-wasm.js'];
 
 function optimize(file, level) {
   run('node', [
@@ -57,7 +57,7 @@ function crateModule(name, unused, glueOptions = []) {
         join(targetDir, WASM_TARGET, 'wasm', 'streamgauge.wasm'),
       ]);
       renameSync(join(folder, `${name}_bg.wasm`), join(folder, `${name}.wasm`));
-      optimize(join(folder, `${name}.wasm`), '-Oz');
+      run('node', ['scripts/shrink-wasm.js', join(folder, `${name}.wasm`)]);
     },
   };
 }
