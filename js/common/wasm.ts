@@ -21,7 +21,8 @@ export async function compileWasm(
     const files = (globalThis as { process?: NodeProcess }).process?.getBuiltinModule('fs/promises');
     if (files) return WebAssembly.compile(await files.readFile(url));
   }
-  const response = await download(url.href);
+  // The tap leaves a keepalive request alone, so that a broad `match` does not measure our own files.
+  const response = await download(url.href, { keepalive: true });
   if (!response.ok) throw new Error(`${url.href} answered ${response.status}`);
   if (response.headers.get('content-type') === 'application/wasm')
     return WebAssembly.compileStreaming(response);

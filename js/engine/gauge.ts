@@ -2,35 +2,26 @@
 import type { Stream } from '../../build/wasm/engine.js';
 import { OPEN_STREAMS, REMEMBERED_ROUTES } from '../common/limits.js';
 import { routeOf } from '../common/route.js';
-import type { LiveState, Report } from '../generated/report.js';
-import { AnswerWatch, Unseen } from '../paint/answer-watch.js';
+import type { LiveState } from '../generated/report.js';
 import type { Scenes } from '../paint/scene.js';
 import { type Capture, Ending, Interest, Kind, type Stamp, type WidgetOptions } from '../tap/capture.js';
 import { countExactly } from './counting.js';
 import { deliver } from './deliver.js';
 import { Feed, Relevance } from './feed.js';
 import { type Identity, identify } from './identity.js';
-import { type Resident, hasScreen, moveIn, pageTimeZone, residents, wasPrerendered } from './lifecycle.js';
-import {
-  type BusyListener,
-  type ScriptTiming,
-  catchUp,
-  unwatchMainThread,
-  watchMainThread,
-} from './main-thread.js';
+import { type Resident, hasScreen, moveIn, residents } from './lifecycle.js';
 import { bodyText } from './prompt.js';
-import { ResourceWatch } from './resource.js';
 import { type Tenant, guarded, release, tenants } from './runtime.js';
 import { openStream, settingsOf } from './settings.js';
-import { type Seat, takeSeat } from './turns.js';
+import { Surroundings, looksAtScreen } from './surroundings.js';
 import { keepUpdating, update } from './updates.js';
 
 /** After the stream's end: for the last paint and the tokenizer. */
 const LONGEST_WAIT_MS = 10_000;
-/** A Resource Timing entry comes a moment after the response's end, or never. */
-const RESOURCE_WAIT_MS = 60;
+/** A browser breaks a page's connections a moment before it says that the page is closing. */
+const LEAVING_MS = 1000;
 /** A connection that stays open this long after its format's end is taken as closed. */
-const LINGER_MS = 10_000;
+const LINGER_MS = 30_000;
 const POLL_MS = 20;
 
 /** What the requests of one copy of the library have in common. */
@@ -40,19 +31,18 @@ export interface Shared {
   scenes: Scenes;
 }
 
-export class Gauge implements Tenant, Resident, BusyListener {
+export class Gauge implements Tenant, Resident {
   readonly #capture: Capture;
   readonly #shared: Shared;
   readonly #settings: WidgetOptions;
   readonly #stream: Stream;
   readonly #feed: Feed;
+  /** Both are set once the request is expected, or known, to be a model's. */
   #identity: Identity | undefined;
-  #seat: Seat | undefined;
-  #watch: AnswerWatch | undefined;
-  #resource: ResourceWatch | undefined;
+  #around: Surroundings | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #pendingWork = 0;
-  #wasHidden: boolean;
+  #hasBroken = false;
   #isConfirmed = false;
   #isDraining = false;
   #isSettling = false;
@@ -61,14 +51,13 @@ export class Gauge implements Tenant, Resident, BusyListener {
   constructor(capture: Capture, shared: Shared) {
     this.#capture = capture;
     this.#shared = shared;
-    this.#wasHidden = Boolean(capture.hidden);
     this.#settings = { assetsUrl: shared.assetsUrl, ...settingsOf(capture.observers) };
     tenants.add(this);
     this.#stream = openStream(capture.interest, capture.url, this.#settings, () =>
       capture.queue.push([this.#feed.lastStampAt, [Kind.End, Ending.DeclaredAborted]]),
     );
     this.#feed = new Feed(this.#stream, capture, residents.size < OPEN_STREAMS);
-    if (hasScreen && this.#settings.root !== null) this.#stream.watchScreen();
+    if (looksAtScreen(this.#settings)) this.#stream.watchScreen();
     moveIn(this);
 
     capture.take = guarded((stamp: Stamp) => {
@@ -79,25 +68,18 @@ export class Gauge implements Tenant, Resident, BusyListener {
   }
 
   pageHidden(): void {
-    this.#wasHidden = true;
-    if (!this.#watch) return;
-    this.#watch.abandon(Unseen.Hidden);
+    this.#capture.hidden = true;
+    this.#around?.pageHidden();
     // A phone may kill a hidden page without another event.
-    if (this.#isSettling) this.#report(false);
+    if (this.#isSettling && this.#around?.paint) this.#report(false);
   }
 
   pageClosing(): void {
-    this.#feed.end(performance.now(), Ending.Aborted);
-    if (this.#identity && this.#feed.relevance() === Relevance.Reported) this.#report(true);
+    const now = performance.now();
+    this.#feed.end(now, Ending.Aborted);
+    if (now - (this.#feed.endedAt as number) < LEAVING_MS) this.#stream.excuseFailure();
+    if (this.#around && this.#feed.relevance() === Relevance.Reported) this.#report(true);
     else this.#discard();
-  }
-
-  blocked(start: number, end: number): void {
-    this.#stream.blocked(start - this.#capture.startedAt, end - this.#capture.startedAt);
-  }
-
-  suspect({ startTime, duration, sourceURL, sourceFunctionName }: ScriptTiming): void {
-    if (startTime >= this.#capture.startedAt) this.#stream.suspect(sourceURL, sourceFunctionName, duration);
   }
 
   evict(reason: unknown): void {
@@ -110,7 +92,12 @@ export class Gauge implements Tenant, Resident, BusyListener {
     if (this.#isDraining || this.#isGone) return;
     const capture = this.#capture;
     this.#isDraining = true;
-    while (capture.queue.length > 0) for (const stamp of capture.queue.splice(0)) this.#feed.take(stamp);
+    while (capture.queue.length > 0) {
+      for (const stamp of capture.queue.splice(0)) {
+        this.#hasBroken ||= stamp[1][0] === Kind.End && stamp[1][1] === Ending.Failed;
+        this.#feed.take(stamp);
+      }
+    }
     this.#isDraining = false;
 
     const relevance = this.#isConfirmed ? Relevance.Reported : this.#feed.relevance();
@@ -119,7 +106,7 @@ export class Gauge implements Tenant, Resident, BusyListener {
     if (!this.#identity && (relevance === Relevance.Reported || capture.interest))
       this.#beginWatching(isBacklog);
     if (!this.#isConfirmed && relevance === Relevance.Reported) this.#confirm();
-    this.#watch?.textArrived();
+    this.#around?.paint?.textArrived();
 
     if (this.#isSettling) return;
     if (this.#feed.endedAt !== undefined) this.#settle(this.#feed.endedAt);
@@ -127,24 +114,10 @@ export class Gauge implements Tenant, Resident, BusyListener {
   }
 
   #beginWatching(isBacklog: boolean): void {
-    const { startedAt, url, transport, observers, body } = this.#capture;
+    const { observers, body } = this.#capture;
     this.#identity = identify(this.#capture, this.#settings);
-    this.#stream.watchedFrom(performance.now() - startedAt);
-    watchMainThread(this);
-    if (hasScreen && transport !== 'manual' && transport !== 'websocket')
-      this.#resource = new ResourceWatch(url, startedAt);
-    if (hasScreen && this.#settings.root !== null) {
-      const onShown = (at: number): void => this.#seat?.shown(at);
-      this.#watch = new AnswerWatch(
-        this.#stream,
-        startedAt,
-        this.#shared.scenes,
-        this.#settings.root,
-        onShown,
-      );
-      if (this.#wasHidden || document.hidden) this.pageHidden();
-      else if (isBacklog) this.#watch.checkAlreadyShown();
-    }
+    this.#around = new Surroundings(this.#stream, this.#capture, this.#settings, this.#shared.scenes);
+    if (isBacklog) this.#around.paint?.checkAlreadyShown();
     // In a task of its own, so that a long prompt holds up neither the request nor a chunk.
     if (body) {
       const text = new Promise((later) => setTimeout(later))
@@ -156,10 +129,9 @@ export class Gauge implements Tenant, Resident, BusyListener {
   }
 
   #confirm(): void {
-    const { action, startedAt, method, url } = this.#capture;
+    const { method, url } = this.#capture;
     this.#isConfirmed = true;
-    this.#seat = takeSeat(action, startedAt);
-    if (this.#watch?.mayHaveBeenShown) this.#seat?.shown(-Infinity);
+    this.#around?.joinTurn();
     const routes = this.#shared.modelRoutes;
     if (
       this.#capture.interest === Interest.StreamingType &&
@@ -170,14 +142,14 @@ export class Gauge implements Tenant, Resident, BusyListener {
   }
 
   #closeLingering(): void {
+    if (!this.#stream.isOver()) return;
     this.#feed.end(this.#feed.lastStampAt, Ending.Closed);
     this.#drain(false);
   }
 
   #settle(endedAt: number): void {
     this.#isSettling = true;
-    this.#seat?.ended(endedAt);
-    this.#watch?.streamEnded(endedAt);
+    this.#around?.streamEnded(endedAt);
     let isCounting = false;
     const check = (): void => {
       const waited = performance.now() - endedAt;
@@ -188,9 +160,10 @@ export class Gauge implements Tenant, Resident, BusyListener {
           all.forEach((ends) => this.#stream.counted(ends)),
         );
       }
-      const isResourceDue = this.#resource && waited < RESOURCE_WAIT_MS && !this.#resource.entry(endedAt);
-      const isReady = this.#pendingWork === 0 && !isResourceDue && (this.#watch?.isSettled() ?? true);
-      if (isReady || waited >= LONGEST_WAIT_MS || (this.#watch && document.hidden)) this.#report(false);
+      const mayBeLeaving = this.#hasBroken && hasScreen && waited < LEAVING_MS;
+      const isReady = this.#pendingWork === 0 && !mayBeLeaving && this.#around?.isSettled(endedAt);
+      if (isReady || waited >= LONGEST_WAIT_MS || (this.#around?.paint && document.hidden))
+        this.#report(false);
       else this.#after(POLL_MS, check);
     };
     // Never inside the page's own call, which may be on its way to showing the text.
@@ -199,27 +172,15 @@ export class Gauge implements Tenant, Resident, BusyListener {
 
   #report(closed: boolean): void {
     const capture = this.#capture;
-    if (capture.dropped) return this.#discard();
-    catchUp();
-    const network = this.#resource?.read(this.#stream, this.#feed.endedAt as number);
-    this.#seat?.place(this.#stream);
-    const report = JSON.parse(this.#stream.report()) as Report;
-    this.#free();
-
-    Object.assign(report.network, network);
+    if (capture.dropped || !this.#around) return this.#discard();
+    const report = this.#around.report(this.#feed.endedAt as number, closed);
     report.simulated = this.#feed.simulated;
-    report.page = {
-      hidden: this.#wasHidden,
-      prerendered: wasPrerendered(capture.startedAt),
-      closed,
-      timeZone: pageTimeZone(),
-    };
-    if (report.turn && this.#seat) report.turn.id = this.#seat.turnId;
+    this.#free();
     deliver(report, capture, this.#identity as Identity);
   }
 
   #live(): LiveState {
-    this.#seat?.place(this.#stream);
+    this.#around?.updateTurn();
     const live = JSON.parse(this.#stream.live(performance.now() - this.#capture.startedAt)) as LiveState;
     return { ...live, id: (this.#identity as Identity).id, simulated: this.#feed.simulated };
   }
@@ -242,9 +203,7 @@ export class Gauge implements Tenant, Resident, BusyListener {
     Object.assign(this.#capture, { dropped: true, take: undefined, body: undefined, headers: undefined });
     clearTimeout(this.#timer);
     residents.delete(this);
-    unwatchMainThread(this);
-    this.#watch?.stop();
-    this.#resource?.stop();
+    this.#around?.stop();
   }
 
   #after(delay: number, work: () => void): void {

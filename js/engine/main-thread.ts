@@ -16,6 +16,7 @@ export interface ScriptTiming {
   duration: number;
   sourceURL: string;
   sourceFunctionName: string;
+  invoker?: string;
 }
 
 const listeners = new Set<BusyListener>();
@@ -29,7 +30,12 @@ const isHidden = (): boolean => (globalThis.document as Document | undefined)?.h
 function blame(frames: PerformanceEntry[]): void {
   for (const script of frames.flatMap((frame) => (frame as { scripts?: ScriptTiming[] }).scripts ?? [])) {
     const { startTime, duration, sourceURL, sourceFunctionName } = script;
-    const timing = { startTime, duration, sourceURL: publicUrl(sourceURL) ?? '', sourceFunctionName };
+    // Only a task's entry point is named, and the page's read loop runs on from our own read.
+    const isOurs =
+      /^ReadableStream|^Response/.test(script.invoker ?? '') || /\/(streamgauge|engine)\.js/.test(sourceURL);
+    const timing = isOurs
+      ? { startTime, duration, sourceURL: '', sourceFunctionName: '' }
+      : { startTime, duration, sourceURL: publicUrl(sourceURL) ?? '', sourceFunctionName };
     if (duration >= BEAT_MS + LATE_MS) for (const listener of listeners) listener.suspect(timing);
   }
 }

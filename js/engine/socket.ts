@@ -87,7 +87,7 @@ export function splitSocket(socket: Capture, measure: (capture: Capture) => void
     } else if (fact[0] === Kind.Message && socket.observers.some((observer) => observer.onReport)) {
       const [, data, type, action] = fact;
       const isText = typeof data === 'string';
-      const [event = null, payload] = (isText && unwrapSocketIo(data)) || [null, data];
+      const [event = null, payload = data] = (isText && unwrapSocketIo(data)) || [];
       // After an action the first message is the question; with none, the latest is the best guess.
       const isFollowUp = asked && action && asked.action === action && action !== answeredAction;
       if (!type && !isFollowUp && !(isText && CONTROL_PACKET.test(data))) asked = { at, action };

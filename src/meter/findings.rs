@@ -54,7 +54,10 @@ fn busy_page(report: &Report, main_thread: &MainThread) -> Option<Finding> {
     }
     let figures = [("blockedMs", Some(total.0)), ("longestBlockMs", Some(longest.0))];
     let mut busy = finding(FindingCode::BusyMainThread, &figures);
-    if let Some(culprit) = &main_thread.culprit {
+    // A script that ran for a small part of the block did not cause it.
+    if let Some(culprit) =
+        main_thread.culprit.as_ref().filter(|culprit| culprit.duration.0 * 2.0 >= longest.0)
+    {
         for (key, name) in [("script", &culprit.script), ("function", &culprit.function)] {
             if !name.is_empty() {
                 busy.evidence.add(key, Evidence::Text(name.clone()));

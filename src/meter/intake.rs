@@ -131,21 +131,27 @@ impl Meter {
         }
     }
 
+    /// A browser breaks a page's connections when the user leaves it, which is no failure of the service.
+    pub fn excuse_failure(&mut self) {
+        if let Some((_, ending @ Ending::Failed)) = &mut self.end {
+            *ending = Ending::Aborted;
+        }
+    }
+
     pub fn format(&self) -> Format {
         self.decoder.format()
     }
 
     pub fn relevance(&self) -> Relevance {
         let is_expected = self.interest > Interest::StreamingType;
+        let is_ordinary_reply = self.is_unreadable() && self.decoder.is_whole_document();
         match self.end {
             _ if self.format() != Format::Unknown || self.interest == Interest::Requested => {
                 Relevance::Reported
             }
             None if !is_expected && self.decoder.is_foreign() => Relevance::Ignored,
             None => Relevance::Undecided,
-            Some(_) if is_expected && (self.has_failed() || !self.decoder.is_whole_document()) => {
-                Relevance::Reported
-            }
+            Some(_) if is_expected && !is_ordinary_reply => Relevance::Reported,
             Some(_) => Relevance::Ignored,
         }
     }

@@ -53,6 +53,13 @@ fn an_unreadable_stream_has_byte_timings_and_no_counts() {
 }
 
 #[test]
+fn a_known_route_that_fails_before_any_byte_is_reported() {
+    let mut meter = Meter::new(Interest::KnownRoute, None);
+    meter.end(Millis(30.0), Ending::Failed);
+    assert_eq!(meter.relevance(), Relevance::Reported);
+}
+
+#[test]
 fn only_a_models_response_is_reported() {
     let (feed, reply) = (sse(json!({ "price": 3 })), json!({ "saved": true }).to_string());
     for (interest, status, content_type, body, relevance) in [

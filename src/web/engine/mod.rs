@@ -82,6 +82,11 @@ impl Stream {
         self.meter.end(Millis(at), ENDINGS.get(ending).copied().unwrap_or(Ending::Closed));
     }
 
+    #[wasm_bindgen(js_name = excuseFailure)]
+    pub fn excuse_failure(&mut self) {
+        self.meter.excuse_failure();
+    }
+
     pub fn relevance(&self) -> u8 {
         self.meter.relevance() as u8
     }
