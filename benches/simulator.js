@@ -96,7 +96,9 @@ async function coldStarts() {
     const options = { text, answerTokens: 50 * SECONDS };
     const report = await cold.evaluate(tappedSimulation, { source, options, isCold: true });
     await cold.close();
-    rows[`simulateFetch 50, cold, ${name}`] = judged(errors(report, TTFT_MS, 50));
+    const off = errors(report, TTFT_MS, 50);
+    // Own text cannot start before the tokenizer has arrived, so it has no budget: that is what `preload` is for.
+    rows[`simulateFetch 50, cold, ${name}`] = text ? off : judged(off);
   }
   return rows;
 }
