@@ -119,6 +119,14 @@ test('stalls lengthen the run, and a link brings the whole race back', async (t)
   await shows(lane(page, 'C'), /Groq, as claimed/);
 });
 
+test('a race of a whole sample stays whole when the sample changes', async (t) => {
+  const page = await demo.open(t, '#simulate?a.ttft=0&a.rate=3000&v=1');
+  await choice(page, 'Text').selectOption('JSON');
+  await shows(answer(page, 'A'), /^[[{]/);
+  await scrubber(page).press('End');
+  assert.equal(typeof JSON.parse(await answer(page, 'A').textContent()), 'object');
+});
+
 test('one’s own text is played as text, and stays out of the link', async (t) => {
   const page = await demo.open(t, '#simulate?a.ttft=0&a.rate=3000&v=1');
   const text = 'MARKER <img src=x> 你好 👩‍👩‍👧 end.';

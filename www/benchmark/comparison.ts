@@ -11,7 +11,7 @@ import type { Batch, ReportSet } from './sets.js';
 const percent = (value: number): string =>
   `${value > 0 ? '+' : ''}${formatNumber(value, 1)}%`.replace('-', '−');
 
-function describe(comparison: Comparison, [before, after]: [ReportSet, ReportSet]): HTMLElement[] {
+function describe(comparison: Comparison): HTMLElement[] {
   const changes = (Object.keys(METRICS) as Metric[]).flatMap((metric): [Metric, Change][] => {
     const change = comparison[metric];
     return change ? [[metric, change]] : [];
@@ -37,11 +37,7 @@ function describe(comparison: Comparison, [before, after]: [ReportSet, ReportSet
   ]);
   return [
     h('p', { class: 'verdict' }, `The second is ${verdicts.join('; ')}.`),
-    table(
-      'Changes in the medians',
-      ['Median', 'Verdict', 'Change', '95% interval', before.name, after.name],
-      rows,
-    ),
+    table('Changes in the medians', ['Median', 'Verdict', 'Change', '95% interval', 'First', 'Second'], rows),
     ...comparison.warnings.map(({ message }) => h('p', { class: 'finding' }, message)),
     hint('The interval is a bootstrap of the medians. Where it spans zero, the verdict is unclear.'),
   ];
@@ -54,7 +50,7 @@ export function createComparison(): { element: HTMLElement; show(batches: Batch[
   const update = latestOnly(
     async () => {
       const pair = [sets[chosen.first], sets[chosen.second]] as [ReportSet, ReportSet];
-      return describe(await compare(pair[0].reports, pair[1].reports), pair);
+      return describe(await compare(pair[0].reports, pair[1].reports));
     },
     (parts) => fill(outcome, parts),
     (error) => fill(outcome, h('p', { class: 'field-error' }, messageOf(error))),

@@ -32,7 +32,6 @@ export function summaryTable(rows: Row[]): HTMLElement {
   const head = [
     'Set',
     'Requests',
-    'Failed',
     ...metrics.map((metric) => METRICS[metric].label),
     'System rate',
     'Length',
@@ -43,9 +42,9 @@ export function summaryTable(rows: Row[]): HTMLElement {
       'div',
       {},
       formatNumber(summary.requests),
+      h('small', {}, `${formatNumber(summary.failures)} failed`),
       summary.aborted > 0 && h('small', {}, `${formatNumber(summary.aborted)} stopped`),
     ),
-    formatNumber(summary.failures),
     ...metrics.map((metric) => cell(metric, summary)),
     formatRate(summary.systemTokensPerSecond),
     h(

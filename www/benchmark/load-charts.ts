@@ -28,7 +28,7 @@ export function createLoadCharts(): {
         x: { label: xLabel, values: levels, ticks: levels, log: true, format: String },
         y: { label, format: formatRate },
         points: true,
-        series: result.endpoints.map(({ name }) => ({
+        series: [...new Set(result.steps.map(({ endpoint }) => endpoint))].map((name) => ({
           label: name,
           values: levels.map((level) => {
             const step = result.steps.find((step) => step.endpoint === name && levelOf(step) === level);

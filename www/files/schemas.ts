@@ -13,6 +13,9 @@ const maybe = <Schema extends z.ZodMiniType>(schema: Schema) => z._default(z.nul
 const code = <Code extends string | null>() =>
   z.string().check(z.regex(/^[a-z][a-z\d_-]*$/)) as unknown as z.ZodMiniType<NonNullable<Code>>;
 
+/** A code that is only shown, so that no spelling of it can change a figure. */
+const shownCode = <Code extends string | null>() => z.string() as unknown as z.ZodMiniType<NonNullable<Code>>;
+
 function each<Key extends string, Schema>(schema: Schema, ...keys: Key[]): Record<Key, Schema> {
   return Object.fromEntries(keys.map((key) => [key, schema])) as Record<Key, Schema>;
 }
@@ -48,11 +51,11 @@ type Diagnosis = Report['diagnosis'];
 const diagnosis = z.object({
   delivery: code<Diagnosis['delivery']>(),
   rating: maybe(code<Diagnosis['rating']>()),
-  phases: z.array(z.object({ name: code<Diagnosis['dominantPhase']>(), durationMs: size })),
+  phases: z.array(z.object({ name: shownCode<Diagnosis['dominantPhase']>(), durationMs: size })),
   dominantPhase: maybe(code<Diagnosis['dominantPhase']>()),
   findings: z.array(
     z.object({
-      code: code<Diagnosis['findings'][number]['code']>(),
+      code: shownCode<Diagnosis['findings'][number]['code']>(),
       evidence: z.record(z.string(), z.union([number, z.string()])),
     }),
   ),

@@ -10,7 +10,7 @@ import { listRecordings, recordingUrl } from '../shell/demo-server.js';
 import { showProblem } from '../shell/notices.js';
 import type { Shell, View } from '../shell/view.js';
 import { connectionFields } from '../ui/connection.js';
-import { button, h, hint, panel, viewHeading } from '../ui/dom.js';
+import { button, h, hint, viewHeading } from '../ui/dom.js';
 import { type Answer, createAnswer } from './answer.js';
 import { createChat } from './chat.js';
 import { type ChatRequest, type Message, chatUrl, streamChat } from './client.js';
@@ -48,7 +48,16 @@ export async function createView(shell: Shell): Promise<View> {
 
   const chat = createChat(send, stop);
   const connection = connectionFields(shell.settingsChanged);
-  const endpointPanel = panel('Your endpoint', connection.element);
+  const endpointPanel = h(
+    'section',
+    { class: 'panel own-endpoint', 'aria-label': 'Your endpoint' },
+    connection.element,
+  );
+  const scenarioNote = hint(
+    recordings.length > 0
+      ? 'A scenario gives the same answer whatever you type. For real answers, use your own endpoint.'
+      : 'There is no demo server here, so the simulator plays the scenarios. With npm start they are real recordings, over HTTP.',
+  );
   const widget = document.createElement('streamgauge-widget');
   widget.toggleAttribute('inline', true);
   const widgetPlace = h('div');
@@ -140,14 +149,11 @@ export async function createView(shell: Shell): Promise<View> {
   function choose(next: Source): void {
     source = next;
     endpointPanel.hidden = next !== 'endpoint';
+    scenarioNote.hidden = !endpointPanel.hidden;
     for (const [index, element] of buttons.entries()) element.ariaPressed = String(IDS[index] === next);
   }
   choose(source);
 
-  const serverNote =
-    recordings.length > 0
-      ? 'A scenario gives the same answer whatever you type. For real answers, use your own endpoint.'
-      : 'There is no demo server here, so the simulator plays the scenarios. With npm start they are real recordings, over HTTP.';
   return {
     element: h(
       'div',
@@ -162,9 +168,9 @@ export async function createView(shell: Shell): Promise<View> {
         saveAll,
       ),
       h('div', { class: 'scenarios', role: 'group', 'aria-label': 'Scenarios' }, buttons),
+      scenarioNote,
       endpointPanel,
       h('div', { class: 'measure' }, chat.element, widgetPlace),
-      hint(serverNote),
     ),
     show() {
       widgetPlace.append(widget);

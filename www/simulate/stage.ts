@@ -7,6 +7,8 @@ import { paintRange } from '../ui/slider.js';
 import { Clock } from './clock.js';
 
 const STRIP_POINTS = 600;
+/** Gives some width to an answer that appears all at once. */
+const STRIP_TAIL = 5;
 const STRIP_HEIGHT = 100;
 const SCRUB_STEPS = 1000;
 const SCRUB_KEY_STEPS: Record<string, number> = {
@@ -46,14 +48,14 @@ function shape({ timeline, reveal }: Runner, durationMs: number): string {
     const shown =
       timeline.at((durationMs * x) / STRIP_POINTS, reveal).answerTokens / (timeline.answerTokens || 1);
     path += `L${x} ${(STRIP_HEIGHT * (1 - shown)).toFixed(1)}`;
-    if (shown === 1) return `${path}h3V${STRIP_HEIGHT}Z`;
+    if (shown === 1) return `${path}h${STRIP_TAIL}V${STRIP_HEIGHT}Z`;
   }
   return `${path}V${STRIP_HEIGHT}Z`;
 }
 
 function strip(runner: Runner, durationMs: number): HTMLElement {
   const d = shape(runner, durationMs);
-  const box = { viewBox: `0 0 ${STRIP_POINTS + 3} ${STRIP_HEIGHT}`, preserveAspectRatio: 'none' };
+  const box = { viewBox: `0 0 ${STRIP_POINTS + STRIP_TAIL} ${STRIP_HEIGHT}`, preserveAspectRatio: 'none' };
   const layer = (name: string): SVGElement => svg('svg', { ...box, class: name }, svg('path', { d }));
   return h(
     'div',
@@ -118,6 +120,7 @@ export function createStage(): Stage {
       { class: 'panel stage', 'aria-label': 'Playback' },
       h('div', { class: 'transport' }, h('div', { class: 'row' }, toggle, restart), scrubber, time),
       strips,
+      h('p', { class: 'hint strips-key' }, 'Each shape is how much of the answer is on screen over time.'),
     ),
     race(next) {
       const keepMoment = heldByUser && !clock.ended;
@@ -132,11 +135,6 @@ export function createStage(): Stage {
       }
       fill(
         strips,
-        h(
-          'p',
-          { class: 'hint strips-key' },
-          'Each shape is how much of the answer is on screen, as time passes.',
-        ),
         next.map((runner) => strip(runner, clock.durationMs)),
       );
       heldByUser = keepMoment;

@@ -24,6 +24,10 @@ import { createStage } from './stage.js';
 const MAX_OWN_TEXT = 200_000;
 const TYPING_PAUSE_MS = 400;
 
+async function lengthOf(text: TextOptions): Promise<number> {
+  return (await timeline(profileOf(DEFAULT_LANE, 1), text)).answerTokens;
+}
+
 export async function createView(shell: Shell): Promise<View> {
   let race = { ...DEFAULT_RACE };
   let ownText = '';
@@ -38,7 +42,7 @@ export async function createView(shell: Shell): Promise<View> {
         ? { text: ownText }
         : { sample: race.text, answerTokens: race.tokens };
       // Stalls are placed by the length, which for one's own text only the tokenizer knows.
-      const tokens = text.answerTokens ?? (await timeline(profileOf(DEFAULT_LANE, 1), text)).answerTokens;
+      const tokens = text.answerTokens ?? (await lengthOf(text));
       const runs = entered.map(async (lane) => ({
         lane,
         run: await timeline(profileOf(lane.values, tokens), text),
@@ -83,11 +87,18 @@ export async function createView(shell: Shell): Promise<View> {
     changed();
   });
 
+  /** A race of one whole sample becomes a race of the whole next one, so that its JSON or code is complete. */
+  async function setSample(next: Sample): Promise<void> {
+    const previous = race.text;
+    race.text = next;
+    const [before, after] = await Promise.all([lengthOf({ sample: previous }), lengthOf({ sample: next })]);
+    if (race.tokens === before) length.set((race.tokens = after));
+  }
   const textChoice = selectField<Sample | 'own'>(
     { ...TEXT, options: { ...TEXT.options, own: 'Your own…' } },
-    (choice) => {
-      if (choice !== 'own') race.text = choice;
+    async (choice) => {
       ownPanel.hidden = choice !== 'own';
+      if (choice !== 'own') await setSample(choice);
       takeOwnText();
     },
   );
