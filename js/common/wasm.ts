@@ -1,9 +1,21 @@
 interface NodeProcess {
-  getBuiltinModule(name: 'fs/promises'): { readFile(path: URL): Promise<Uint8Array<ArrayBuffer>> };
+  cwd(): string;
+  getBuiltinModule(name: 'fs/promises'): { readFile(path: URL | string): Promise<Uint8Array<ArrayBuffer>> };
+  getBuiltinModule(name: 'module'): { createRequire(from: string): { resolve(name: string): string } };
 }
 
 // Kept from load time, so that a mock or a wrapper that comes later never sees our downloads.
 const download = globalThis.fetch;
+
+/** Before version 8, Vite's dev server moves a package's scripts to a cache and leaves its other files. */
+export const addressOf = (bundled: URL): string => bundled.href.replace('/.vite/deps/', '/streamgauge/dist/');
+
+/** Where a server keeps the file. Next.js's webpack build gives it only the path that a browser would ask for. */
+function pathOnServer(node: NodeProcess, name: string, url: URL): URL | string {
+  if (url.protocol) return url;
+  const main = node.getBuiltinModule('module').createRequire(`${node.cwd()}/`).resolve('streamgauge');
+  return main.replace(/index\.js$/, name);
+}
 
 /**
  * Compiles one of our wasm files. Bundlers find it from `bundled`, which the caller must spell out as
@@ -16,13 +28,14 @@ export async function compileWasm(
 ): Promise<WebAssembly.Module> {
   const folder = assetsUrl && new URL(assetsUrl.replace(/\/?$/, '/'), globalThis.location?.href);
   const url = folder ? new URL(name, folder) : bundled;
-  if (url.protocol === 'file:' && 'process' in globalThis) {
-    // Not an import, which a bundler would try to follow.
-    const files = (globalThis as { process?: NodeProcess }).process?.getBuiltinModule('fs/promises');
-    if (files) return WebAssembly.compile(await files.readFile(url));
+  const node = (globalThis as { process?: NodeProcess }).process;
+  // Node's modules are not imported, since a bundler would try to follow that.
+  if (node?.getBuiltinModule && /^(file:)?$/.test(url.protocol)) {
+    const files = node.getBuiltinModule('fs/promises');
+    return WebAssembly.compile(await files.readFile(pathOnServer(node, name, url)));
   }
   // The tap leaves a keepalive request alone, so that a broad `match` does not measure our own files.
-  const response = await download(url.href, { keepalive: true });
+  const response = await download(addressOf(url), { keepalive: true });
   if (!response.ok) throw new Error(`${url.href} answered ${response.status}`);
   if (response.headers.get('content-type') === 'application/wasm')
     return WebAssembly.compileStreaming(response);

@@ -1,3 +1,5 @@
+import { addressOf } from '../common/wasm.js';
+
 interface ScriptUrlPolicy {
   createScriptURL(url: string): string;
 }
@@ -35,7 +37,7 @@ export function startWorker(bundled: URL): Worker | undefined {
   if (typeof document === 'undefined' || typeof Worker === 'undefined') return undefined;
   try {
     // Next.js stands in an object with only a path for a URL.
-    const script = new URL(bundled.href, document.baseURI);
+    const script = new URL(addressOf(bundled), document.baseURI);
     const options = { type: 'module', name: 'streamgauge' } as const;
     if (script.origin === origin && origin !== 'null') return new Worker(trusted(script.href), options);
     const importer = new Blob([importerOf(script)], { type: 'text/javascript' });
