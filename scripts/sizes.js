@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { dist } from './paths.js';
@@ -23,10 +23,7 @@ export const gzippedSize = (path) => gzipSync(readFileSync(path), { level: 9 }).
 export function measureSizes() {
   return BUDGETS.map((entry) => ({
     ...entry,
-    bytes: entry.files
-      .map((file) => join(dist, file))
-      .filter(existsSync)
-      .reduce((sum, path) => sum + gzippedSize(path), 0),
+    bytes: entry.files.map((file) => join(dist, file)).reduce((sum, path) => sum + gzippedSize(path), 0),
   }));
 }
 

@@ -1,0 +1,51 @@
+/* global reports, readFeed */
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { after, test } from 'node:test';
+import { launchChromium } from '../support/chromium.js';
+import { memoryRoutes, openMemoryPage } from '../support/memory.js';
+import { sse } from '../support/paced.js';
+import { serve } from '../support/server.js';
+
+/** Compiled code goes on growing for a while. One kilobyte kept for each stream would be three times this. */
+const HEAP_SLACK = 300_000;
+
+async function endlessFeed(_, response) {
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  const prices = sse({ type: 'price', symbol: 'ABC', value: 12.5 }).repeat(1000);
+  while (!response.destroyed) if (!response.write(prices)) await once(response, 'drain');
+}
+
+const server = await serve({ ...memoryRoutes, '/feed': endlessFeed });
+const browser = await launchChromium();
+after(() => Promise.all([browser.close(), server.close()]));
+
+function assertNoGrowth(before, later) {
+  assert.equal(later.wasm, before.wasm);
+  assert.ok(later.heap - before.heap < HEAP_SLACK, `the heap grew from ${before.heap} to ${later.heap}`);
+}
+
+test('memory after 1,000 streams is what it was after 100', async () => {
+  const { page, bytes, chat } = await openMemoryPage(browser, server.origin);
+  await chat(100);
+  const before = await bytes();
+  await chat(900);
+  assertNoGrowth(before, await bytes());
+  await page.close();
+});
+
+test("an endless feed that is no model's costs no growing memory, and gives no report", async () => {
+  const { page, bytes } = await openMemoryPage(browser, server.origin);
+  await page.evaluate(async () => {
+    const reader = (await fetch('/feed')).body.getReader();
+    window.readFeed = async (wanted) => {
+      for (let got = 0; got < wanted;) got += (await reader.read()).value.length;
+    };
+    await readFeed(20e6);
+  });
+  const before = await bytes();
+  await page.evaluate(() => readFeed(200e6));
+  assertNoGrowth(before, await bytes());
+  assert.deepEqual(await page.evaluate(() => reports), []);
+  await page.close();
+});
