@@ -1,5 +1,5 @@
 //! Frames to output events, one file a provider format. A new format is a file with a `DIALECT` in it, and a
-//! line in [`DIALECTS`].
+//! line in `DIALECTS`.
 
 mod ag_ui;
 mod ai_sdk_data;
