@@ -1,0 +1,143 @@
+// Checks of Markdown pages against the built library and the repository. Each returns a list of faults.
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { runInNewContext } from 'node:vm';
+import { marked } from 'marked';
+import { dist, root } from '../../scripts/paths.js';
+import { typeErrors } from './type-errors.js';
+
+const LANGUAGES = { typescript: 'ts', javascript: 'js', mjs: 'js' };
+const SCRIPT_ELEMENT = /<script\b((?:"[^"]*"|'[^']*'|[^>])*)>(.*?)<\/script>/gs;
+
+/** `name` is the page's path in the repository. */
+export function readPage(name, text = readFileSync(join(root, name), 'utf8')) {
+  const tokens = [];
+  marked.walkTokens(marked.lexer(text), (token) => void tokens.push(token));
+  const ofType = (...types) => tokens.filter(({ type }) => types.includes(type));
+  const blocks = ofType('code').map(({ lang = '', text: code }) => {
+    const [language] = lang.split(' ');
+    return { language: LANGUAGES[language] ?? language, code };
+  });
+  return { name, text, blocks, ofType };
+}
+
+const codeIn = (page, language) =>
+  page.blocks.filter((block) => block.language === language).map(({ code }) => code);
+
+function scriptsIn(page) {
+  const elements = codeIn(page, 'html').flatMap((html) => [...html.matchAll(SCRIPT_ELEMENT)]);
+  return elements.map(([, opening, code]) => {
+    const pairs = [...opening.matchAll(/([\w-]+)(?:=(?:"([^"]*)"|'([^']*)'|(\S+)))?/g)];
+    const attributes = pairs.map(([, name, ...values]) => [name, values.find(Boolean) ?? '']);
+    return { attributes: Object.fromEntries(attributes), code };
+  });
+}
+
+/** TypeScript is held to `strict`. JavaScript, also that inside `html` blocks, needs no annotations. */
+export function typeFaults(pages) {
+  const check = (languages, options) => {
+    const snippets = pages.flatMap((page) => {
+      const inline = scriptsIn(page)
+        .filter(({ attributes: { type = 'module' }, code }) => type === 'module' && code.trim())
+        .map(({ code }) => ({ language: 'js', code }));
+      const blocks = [...page.blocks, ...inline].filter(({ language }) => languages.includes(language));
+      return blocks.map((block) => ({ ...block, page: page.name }));
+    });
+    const byFile = new Map(
+      snippets.map((snippet, index) => [`snippet${index}.${snippet.language}`, snippet]),
+    );
+    const sources = Object.fromEntries([...byFile].map(([file, { code }]) => [file, code]));
+    sources['globals.ts'] = "import type {} from 'streamgauge/streamgauge.js';";
+    const common = { jsx: 'react-jsx', types: ['node'], lib: ['esnext', 'dom'], skipLibCheck: true };
+    // In the root, the package's own name leads through its `exports` to the built declarations.
+    return typeErrors(root, sources, { ...common, ...options }).map(({ file, line, message }) => {
+      const { page = file, code = '' } = byFile.get(file) ?? {};
+      return `${page}: ${message} In: ${code.split('\n')[line]?.trim()}`;
+    });
+  };
+  return [...check(['ts', 'tsx']), ...check(['js', 'jsx'], { strict: false, allowJs: true, checkJs: true })];
+}
+
+/** The `data-` attributes that the built script asks its element for. */
+function scriptAttributes() {
+  const names = new Set();
+  const note = (_, key) => void names.add(`data-${key.replace(/[A-Z]/g, '-$&').toLowerCase()}`);
+  const document = { currentScript: { dataset: new Proxy({}, { get: note }) } };
+  // With a copy already in the page, the script does no more than read them.
+  runInNewContext(readFileSync(join(dist, 'streamgauge.js'), 'utf8'), {
+    document,
+    streamgauge: { observe() {} },
+  });
+  return names;
+}
+
+export function scriptFaults(page) {
+  const known = scriptAttributes();
+  const paths = codeIn(page, 'html').flatMap(
+    (html) => html.match(/[^\s"'=]*streamgauge[^\s"'<>]*\.(js|wasm)\b/g) ?? [],
+  );
+  const ours = scriptsIn(page).filter(({ attributes }) => attributes.src?.includes('streamgauge'));
+  const names = ours.flatMap(({ attributes }) => Object.keys(attributes));
+  return [
+    ...paths.filter((path) => !existsSync(join(dist, basename(path)))).map((path) => `no file ${path}`),
+    ...names
+      .filter((name) => name.startsWith('data-') && !known.has(name))
+      .map((name) => `no attribute ${name}`),
+  ];
+}
+
+export function jsonFaults(page) {
+  const values = [...codeIn(page, 'json'), ...codeIn(page, 'jsonl').flatMap((lines) => lines.split('\n'))];
+  return values.flatMap((json) => {
+    try {
+      JSON.parse(json);
+      return [];
+    } catch (error) {
+      return `${error.message} In: ${json.slice(0, 40)}`;
+    }
+  });
+}
+
+export function commandFaults({ text }) {
+  const { scripts } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  const named = (pattern) => [...text.matchAll(pattern)].map((match) => match[1]);
+  const files = named(/\bnode\s+(?:--\S+\s+)*((?:benches|examples|scripts|tests|tokenizer)\/[\w./-]*\w)/g);
+  return [
+    ...named(/\bnpm\s+run\s+(?:-\S+\s+)*([\w:-]*\w)/g)
+      .filter((name) => !scripts[name])
+      .map((name) => `no script ${name}`),
+    ...files.filter((file) => !existsSync(join(root, file))).map((file) => `no file ${file}`),
+  ];
+}
+
+/** The anchors that GitHub makes for a page's headings. */
+function anchorsOf(page) {
+  const textOf = (token) => token.tokens?.map(textOf).join('') ?? (token.type === 'html' ? '' : token.text);
+  const slugs = page.ofType('heading').map((heading) =>
+    textOf(heading)
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N} _-]/gu, '')
+      .replaceAll(' ', '-'),
+  );
+  return slugs.map((slug, index) => {
+    const earlier = slugs.slice(0, index).filter((other) => other === slug).length;
+    return earlier ? `${slug}-${earlier}` : slug;
+  });
+}
+
+export function linkFaults(page) {
+  const inHtml = page
+    .ofType('html')
+    .flatMap(({ text }) => [...text.matchAll(/\b(?:href|src|srcset)="([^"]+)"/g)]);
+  const links = [...page.ofType('link', 'image').map(({ href }) => href), ...inHtml.map((match) => match[1])];
+  const resolves = (link) => {
+    const [path, anchor] = decodeURI(link).split('#');
+    const name = join(dirname(page.name), path);
+    if (path && (name.startsWith('..') || !existsSync(join(root, name)))) return false;
+    if (!anchor || (path && !path.endsWith('.md'))) return true;
+    return anchorsOf(path ? readPage(name) : page).includes(anchor);
+  };
+  return links
+    .filter((link) => !/^[a-z]+:/.test(link) && !resolves(link))
+    .map((link) => `nothing at ${link}`);
+}
