@@ -1,0 +1,16 @@
+// The page of every bundled app. It uses all five modules, and offers what the script tag would.
+import { observe, start, summarize } from 'streamgauge';
+import { readPrompts } from 'streamgauge/benchmark';
+import { toCsv } from 'streamgauge/export';
+import { estimate } from 'streamgauge/simulate';
+import 'streamgauge/widget';
+
+export function measurePage() {
+  window.streamgauge = { start, summarize, readPrompts, toCsv, estimate };
+  const stop = observe((detail) => dispatchEvent(new CustomEvent('streamgauge:report', { detail })));
+  const widget = document.body.appendChild(document.createElement('streamgauge-widget'));
+  return () => {
+    widget.remove();
+    stop();
+  };
+}

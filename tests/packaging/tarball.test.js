@@ -1,0 +1,99 @@
+// The packed tarball in real apps, none of which has a configuration file.
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { before, describe, test } from 'node:test';
+import { folderRoutes } from '../support/folder-routes.js';
+import { run, startServer } from '../support/programs.js';
+import { serve } from '../support/server.js';
+import { pack } from '../support/tarball.js';
+import { assertMeasuredOnServer, install, startModel, visit, visitApp } from './support.js';
+
+const VITE = 'node_modules/vite/bin/vite.js';
+const NEXT = 'node_modules/next/dist/bin/next';
+const { tarball } = await pack();
+
+async function serveFolder(t, folder, path) {
+  const server = await serve(folderRoutes(folder, path));
+  t.after(server.close);
+  return server.origin;
+}
+
+// Before version 8, the dev server moves a package's scripts away from its other files.
+for (const [name, packages] of [
+  ['Vite 8', []],
+  ['Vite 7', ['vite@7.3.8']],
+]) {
+  describe(name, () => {
+    let app;
+    before(async () => void (app = await install('vite', [tarball, ...packages])));
+
+    test('the dev server', async (t) => {
+      await visitApp(t, await startServer(t, app, [VITE, '--host', '127.0.0.1', '--port', '0']));
+    });
+
+    test('a build, served from a subfolder', async (t) => {
+      const { stderr } = await run(app, ['node', VITE, 'build', '--base', '/chat/']);
+      assert.equal(stderr, '');
+      await visitApp(t, `${await serveFolder(t, join(app, 'dist'), '/chat/')}/chat/index.html`);
+    });
+  });
+}
+
+test('webpack', async (t) => {
+  const app = await install('webpack', [tarball]);
+  await run(app, ['node', 'node_modules/webpack/bin/webpack.js', '--mode', 'production']);
+  const site = await serve({
+    ...folderRoutes(join(app, 'dist'), '/assets/'),
+    '/': '<!doctype html><title>Chat</title><script defer src="/assets/main.js"></script>',
+  });
+  t.after(site.close);
+  await visitApp(t, site.origin);
+});
+
+describe('Next.js', () => {
+  let app;
+  before(async () => void (app = await install('next', [tarball])));
+
+  for (const bundler of ['turbopack', 'webpack']) {
+    test(`with ${bundler}`, async (t) => {
+      await run(app, ['node', NEXT, 'build', `--${bundler}`]);
+      const origin = await startServer(t, app, [NEXT, 'start', '--hostname', '127.0.0.1', '--port', '0']);
+
+      await t.test('the page is rendered on the server, and measures in the browser', async (t) => {
+        assert.match(await (await fetch(origin)).text(), /<h1>Rendered on the server<\/h1>/);
+        await visitApp(t, origin);
+      });
+
+      await t.test('a route handler measures on the server', async (t) => {
+        const request = { method: 'POST', body: await startModel(t), signal: AbortSignal.timeout(30_000) };
+        assertMeasuredOnServer(await (await fetch(`${origin}/analysis`, request)).json());
+      });
+    });
+  }
+});
+
+describe('with no bundler', () => {
+  let app;
+  before(async () => void (app = await install('node', [tarball])));
+
+  test('a plain page loads the script from another origin', async (t) => {
+    const cdn = await serveFolder(t, join(app, 'node_modules', 'streamgauge', 'dist'), '/streamgauge/');
+    const site = await serve({
+      '/': `<!doctype html><title>Chat</title><script src="${cdn}/streamgauge/streamgauge.js" data-widget></script>`,
+    });
+    t.after(site.close);
+    await visit(t, site.origin);
+  });
+
+  test('Node measures, and ends by itself', async (t) => {
+    const { stdout, stderr } = await run(app, ['node', 'main.js', await startModel(t)]);
+    assert.equal(stderr, '');
+    assertMeasuredOnServer(JSON.parse(stdout));
+  });
+
+  test('CommonJS can require it', async () => {
+    const counting = "require('streamgauge').countTokens('Hello, world').then(console.log)";
+    const { stdout } = await run(app, ['node', '--input-type=commonjs', '--eval', counting]);
+    assert.equal(stdout.trim(), '3');
+  });
+});
