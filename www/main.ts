@@ -51,6 +51,15 @@ function acceptDrops(): void {
   });
 }
 
+/** uPlot gives the language to `Intl` as it loads. On Linux that can be "C" or "en-US@posix", which throws. */
+function repairLanguage(): void {
+  try {
+    Intl.getCanonicalLocales(navigator.language);
+  } catch {
+    Object.defineProperty(navigator, 'language', { value: 'en-US' });
+  }
+}
+
 const picker = document.getElementById('file-picker') as HTMLInputElement;
 picker.addEventListener('change', () => {
   const files = [...(picker.files ?? [])];
@@ -61,6 +70,7 @@ picker.addEventListener('change', () => {
 document.getElementById('open-file')?.addEventListener('click', () => picker.click());
 document.getElementById('copy-link')?.addEventListener('click', () => void copyLink());
 document.getElementById('not-started')?.remove();
+repairLanguage();
 acceptDrops();
 addEventListener('hashchange', () => void followAddress());
 void followAddress();

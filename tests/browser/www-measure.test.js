@@ -18,7 +18,7 @@ import {
 } from '../support/www.js';
 
 const demo = useDemo();
-const lastAnswer = (page) => page.locator('.answer').last();
+const lastAnswer = (page) => page.locator('.chat .answer').last();
 const lastReport = async (page) => {
   await lastAnswer(page).getByRole('button', { name: 'Save report' }).waitFor();
   return JSON.parse(await download(page, 'Save report', lastAnswer(page)));
@@ -54,7 +54,7 @@ test('the scenarios stream over HTTP, and each report blames the right part', as
   assert.equal(JSON.parse(await download(page, 'Save 4 reports')).length, 4);
   await assertAccessible(page);
 
-  await press(page.locator('.answer').nth(1), 'Replay');
+  await press(page.locator('.chat .answer').nth(1), 'Replay');
   await shows(page.locator('main'), /Replay a real stream.*A proxy buffers the stream/);
 });
 
@@ -67,7 +67,7 @@ test('without the demo server it says so, and the reports say that they are simu
 
 test('it talks to one’s own endpoint, shows markup as text, and leaks no word of it', async (t) => {
   const reply =
-    'SECRET **bold** <img src=x onerror=alert(1)> ![pixel](/pixel.png) [link](javascript:alert(1)) done.';
+    'SECRET **bold** <img src=x onerror=alert(1)> ![pixel](/pixel.png) [link](javascript:void) and then the answer ends in plain words.';
   const { origin, requests } = await endpoint(t, paced(chatWrites(words(reply)), CORS));
   const page = await demo.open(t, '#measure');
   await page.getByRole('button', { name: 'Your endpoint' }).click();
@@ -80,7 +80,10 @@ test('it talks to one’s own endpoint, shows markup as text, and leaks no word 
   await press(page, 'Send');
   const report = await lastReport(page);
   const markdown = lastAnswer(page).locator('.markdown');
-  assert.equal(await textOf(markdown), 'SECRET bold <img src=x onerror=alert(1)> pixel link done.');
+  assert.equal(
+    await textOf(markdown),
+    'SECRET bold <img src=x onerror=alert(1)> pixel link and then the answer ends in plain words.',
+  );
   assert.deepEqual(
     [await markdown.locator('strong').count(), await markdown.locator('img, a').count()],
     [1, 0],

@@ -1,6 +1,6 @@
 // Summaries as a table and as distributions. Every number here is one that `summarize` gave.
 import type { Distribution, Summary } from 'streamgauge';
-import { formatCount, formatMs, formatNumber, formatRate } from '../../js/views/format.js';
+import { UNKNOWN, formatCount, formatMs, formatNumber, formatRate } from '../../js/views/format.js';
 import { h, hint, table } from '../ui/dom.js';
 import type { Row } from './sets.js';
 
@@ -50,8 +50,8 @@ export function summaryTable(rows: Row[]): HTMLElement {
     h(
       'div',
       {},
-      `${formatCount(summary.promptTokens?.p50, 'token')} in`,
-      h('small', {}, `${formatCount(summary.outputTokens?.p50, 'token')} out`),
+      summary.promptTokens ? `${formatCount(summary.promptTokens.p50, 'token')} in` : UNKNOWN,
+      summary.outputTokens && h('small', {}, `${formatCount(summary.outputTokens.p50, 'token')} out`),
     ),
   ]);
   return h(
