@@ -3,7 +3,7 @@ import type { Options } from './common/options.js';
 import type * as Engine from './engine.js';
 import type { Report } from './generated/report.js';
 import { analyze, compare, countTokens, observe, start, startTurn, summarize, wrapFetch } from './tap/api.js';
-import { findEngineWith } from './tap/engine-link.js';
+import { findEngineWith, warn } from './tap/engine-link.js';
 
 const page = globalThis as { streamgauge?: { observe?: unknown } };
 const { src, dataset } = document.currentScript as HTMLScriptElement;
@@ -11,7 +11,6 @@ const { match, ignore, root, tokenizer, sampleRate, assetsUrl, beacon, widget } 
 
 const beside = <Module>(name: string): Promise<Module> =>
   import(new URL(`${name}.js`, src || location.href).href);
-const warn = (error: unknown): void => console.warn('streamgauge:', error);
 
 /** An attribute may list several parts of URLs, with spaces between. */
 const anyOf = (parts?: string): Options['match'] =>
@@ -24,19 +23,15 @@ if (!page.streamgauge?.observe) {
     observe: unknown;
   };
 
-  const early: Report[] = [];
-  let send = (report: Report): unknown => beacon && early.push(report);
-  if (beacon) {
+  // Loaded at once, since a page that closes has no time for it.
+  const sender =
+    beacon &&
     beside<{ toBeacon(url: string): (report: Report) => void }>('export')
-      .then(({ toBeacon }) => early.splice(0).map((send = toBeacon(beacon))))
-      .catch((error: unknown) => {
-        send = String;
-        warn(error);
-      });
-  }
+      .then(({ toBeacon }) => toBeacon(beacon))
+      .catch(warn);
   observe(
     (detail) => {
-      send(detail);
+      if (sender) void sender.then((send) => send?.(detail));
       dispatchEvent(new CustomEvent('streamgauge:report', { detail }));
     },
     {

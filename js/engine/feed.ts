@@ -11,6 +11,15 @@ export const enum Relevance {
   Ignored,
 }
 
+/** An EventSource gives only the events that are asked for by name, and a page may not ask for these. */
+const NAMED_EVENTS =
+  'message_start message_delta message_stop message-end response.completed response.incomplete response.failed done';
+/** Socket.IO's long polling, which has the same path as its WebSocket. */
+const POLLING = /[?&]EIO=\d.*transport=polling/;
+
+/** In the order of `Ending`, where any other outcome is the one before these. */
+const UNFINISHED = ['aborted', 'truncated', 'error'];
+
 const encoder = new TextEncoder();
 
 export class Feed {
@@ -20,7 +29,9 @@ export class Feed {
   readonly #stream: Stream;
   readonly #capture: Capture;
   readonly #isRead: boolean;
+  #hasHeaders = false;
   #hasLength = false;
+  #isEmpty = false;
   /** The user acted between the opening of an EventSource and its first output. */
   #hasActedSince = false;
 
@@ -31,6 +42,8 @@ export class Feed {
     this.#isRead = isRead;
     this.lastStampAt = capture.startedAt;
     if (!isRead) stream.passedStreams();
+    if (capture.transport === 'eventsource')
+      for (const name of NAMED_EVENTS.split(' ')) capture.listen?.(name);
   }
 
   take([now, fact]: Stamp): void {
@@ -47,6 +60,13 @@ export class Feed {
       case Kind.End:
         this.endedAt = now;
         return stream.end(at, fact[1]);
+      case Kind.Declared:
+        return this.end(now, Ending.DeclaredAborted + UNFINISHED.indexOf(fact[1] as string));
+    }
+    if (fact[0] === Kind.Message && fact[1] === undefined) {
+      if (fact[2] === 'open') return this.#headers(at, 200, 'content-type: text/event-stream');
+      // An EventSource has one `error` for every way to end.
+      return this.end(now, this.#hasHeaders ? Ending.Closed : Ending.Failed);
     }
     if (fact[0] === Kind.Message && !stream.hasOutput())
       this.#hasActedSince = fact[3] !== this.#capture.action;
@@ -66,17 +86,24 @@ export class Feed {
   }
 
   relevance(): Relevance {
-    // Plain text of a known length, from a path that only looks like a model's, is an ordinary reply.
+    const { dropped, interest, url } = this.#capture;
+    // From a path that only looks like a model's, no content or plain text of a known length is an ordinary reply.
     const isOrdinary =
-      this.#hasLength && this.#capture.interest !== Interest.Requested && this.#stream.isBareText();
-    return isOrdinary ? Relevance.Ignored : this.#stream.relevance();
+      interest !== Interest.Requested && (this.#isEmpty || (this.#hasLength && this.#stream.isBareText()));
+    return dropped || isOrdinary || POLLING.test(url) ? Relevance.Ignored : this.#stream.relevance();
   }
 
-  #headers(at: number, status: number, header: (name: string) => string | null): void {
+  #headers(at: number, status: number, headers: Headers | string): void {
+    const header = (name: string): string | null =>
+      typeof headers === 'string'
+        ? (RegExp(`^${name}: (.*)`, 'im').exec(headers)?.[1] ?? null)
+        : headers.get(name);
+    this.#hasHeaders = true;
     const isEventSource = this.#capture.transport === 'eventsource';
-    this.#stream.headers(at, status, isEventSource ? 'text/event-stream' : (header('content-type') ?? ''));
+    this.#stream.headers(at, status, header('content-type') ?? '');
     this.simulated = header(SIMULATED_HEADER) !== null;
     this.#hasLength = header('content-length') !== null;
+    this.#isEmpty = status < 300 && (status === 204 || status === 205 || header('content-length') === '0');
     const encoding = header('content-encoding');
     const isSameOrigin = this.#capture.url.startsWith(`${globalThis.origin}/`) && !isEventSource;
     // Another origin's header is hidden unless it is exposed, so its absence says nothing.

@@ -75,16 +75,20 @@ export function splitSocket(socket: Capture, measure: (capture: Capture) => void
     if (!answer) return;
     answer.id ??= id;
     answer.hasOutput ||= hasOutput;
-    const isLast = message.done || message.error;
+    const isLast = message.done || message.error || message.aborted;
     if (hasOutput || isLast || !message.start) answer.capture.take?.([at, [Kind.Extracted, message]]);
-    if (isLast) end(answer, at, Ending.Closed);
+    if (isLast) end(answer, at, message.aborted ? Ending.DeclaredAborted : Ending.Closed);
   }
 
   socket.take = guarded(([at, fact]: Stamp) => {
-    if (fact[0] === Kind.End) {
+    if (fact[0] === Kind.End || fact[2] === 'close') {
       for (const answer of open)
-        end(answer, at, fact[1] === Ending.Aborted ? Ending.Aborted : Ending.DeclaredTruncated);
-    } else if (fact[0] === Kind.Message && socket.observers.some((observer) => observer.onReport)) {
+        end(answer, at, fact[0] === Kind.End ? Ending.Aborted : Ending.DeclaredTruncated);
+    } else if (
+      fact[0] === Kind.Message &&
+      fact[1] !== undefined &&
+      socket.observers.some((observer) => observer.onReport)
+    ) {
       const [, data, type, action] = fact;
       const isText = typeof data === 'string';
       const [event = null, payload = data] = (isText && unwrapSocketIo(data)) || [];

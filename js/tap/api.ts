@@ -2,12 +2,12 @@
 import type { Measurement, Options, Recording } from '../common/options.js';
 import type { Outcome, Report } from '../generated/report.js';
 import type * as Stats from '../stats.js';
-import { lastAction, watchActions } from './actions.js';
-import { type Capture, Ending, type Fact, Interest, Kind, type Observer } from './capture.js';
-import { importEngine, loadEngine, measure, stamp } from './engine-link.js';
+import { watchActions } from './actions.js';
+import { type Capture, type Fact, Kind, type Observer } from './capture.js';
+import { importEngine, loadEngine, measure, stamp, warn } from './engine-link.js';
 import { tapFetch } from './fetch.js';
 import { replace, restoreAll } from './patch.js';
-import { pageObservers } from './requests.js';
+import { capture, pageObservers } from './requests.js';
 import { tapSockets } from './sockets.js';
 import { tapXhr } from './xhr.js';
 
@@ -15,8 +15,10 @@ export { startTurn } from './actions.js';
 
 function prepare(onReport: (report: Report) => void, options: Options): Observer {
   if (typeof onReport !== 'function') throw new TypeError('streamgauge: onReport must be a function');
+  const { sampleRate = 1 } = options;
+  if (!(sampleRate >= 0 && sampleRate <= 1)) warn('sampleRate must be from 0 to 1');
   watchActions();
-  if (options.sampleRate !== 0) loadEngine(options.assetsUrl);
+  if (sampleRate !== 0) loadEngine(options.assetsUrl);
   return { onReport, options };
 }
 
@@ -48,19 +50,10 @@ export function wrapFetch(
 export function start(options: Options = {}): Measurement {
   let captured: Capture;
   const report = new Promise<Report>((resolve, onLost) => {
-    const own = { ...prepare(resolve, { ...options, sampleRate: 1 }), onLost };
-    const draw = lastAction?.draw ?? Math.random();
-    captured = {
-      transport: 'manual',
-      url: '',
-      method: '',
-      startedAt: performance.now(),
-      action: lastAction,
-      hidden: (globalThis.document as Document | undefined)?.hidden,
-      interest: Interest.Requested,
-      observers: [own, ...[...pageObservers].filter(({ options }) => draw < (options.sampleRate ?? 1))],
-      queue: [],
-    };
+    captured = capture('manual', '', '', {
+      ...prepare(resolve, { ...options, sampleRate: 1 }),
+      onLost,
+    }) as Capture;
     measure(captured);
   });
   // A page that does not wait for the report must not hear that it was lost.
@@ -72,7 +65,7 @@ export function start(options: Options = {}): Measurement {
     toolCall: (toolCall) => note(Kind.Extracted, { toolCall }),
     mark: (name) => note(Kind.Mark, name),
     end(outcome?: Outcome) {
-      note(Kind.End, Ending.DeclaredAborted + ['aborted', 'truncated', 'error'].indexOf(outcome as string));
+      note(Kind.Declared, outcome);
       return report;
     },
   };

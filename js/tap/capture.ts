@@ -1,6 +1,6 @@
 // What the taps hand to the engine. The engine may load long after a request began.
 import type { Extracted, Options } from '../common/options.js';
-import type { Report, Transport } from '../generated/report.js';
+import type { Outcome, Report, Transport } from '../generated/report.js';
 
 /** Why a request is looked at. The numbers are also read in src/web/engine. */
 export const enum Interest {
@@ -29,17 +29,20 @@ export const enum Kind {
   Mark,
   PastReadAhead,
   End,
+  Declared,
 }
 
 export type Fact =
-  | [kind: Kind.Headers, status: number, header: (name: string) => string | null]
+  /** XHR gives its headers as lines of text. */
+  | [kind: Kind.Headers, status: number, headers: Headers | string]
   | [kind: Kind.Bytes, bytes: Uint8Array | string]
-  /** `event` is an event's type, or undefined for a message that the page sent. */
+  /** `event` is an event's type, or undefined for a message that the page sent. `open`, `error` and `close` have no data. */
   | [kind: Kind.Message, data: unknown, event: string | undefined, action: Action | undefined]
   | [kind: Kind.Extracted, message: Extracted]
   | [kind: Kind.Mark, name: string]
   | [kind: Kind.PastReadAhead]
-  | [kind: Kind.End, ending: Ending];
+  | [kind: Kind.End, ending: Ending]
+  | [kind: Kind.Declared, outcome: Outcome | undefined];
 
 /** A fact, and when it was so by `performance.now()`. */
 export type Stamp = [at: number, fact: Fact];
@@ -77,6 +80,11 @@ export interface Capture {
   observers: Observer[];
   body?: unknown;
   headers?: HeadersInit;
+  signal?: AbortSignal | null;
+  /** What the response's body failed with. */
+  error?: unknown;
+  /** Asks an EventSource for the events of one name. */
+  listen?: (type: string) => void;
   /** Stamps that wait for the engine. */
   queue: Stamp[];
   /** The engine, once it has the capture. It never throws. */

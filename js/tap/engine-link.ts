@@ -1,7 +1,7 @@
 // Loads the engine, and holds captures and their stamps until it is there.
 import { QUEUED_STAMPS } from '../common/limits.js';
 import type * as Engine from '../engine.js';
-import type { Capture, Fact } from './capture.js';
+import { type Capture, Ending, type Fact, Kind } from './capture.js';
 
 /** Routes that have streamed model output. The engine adds to it. */
 export const modelRoutes = new Set<string>();
@@ -15,8 +15,13 @@ let attach: ((capture: Capture) => void) | undefined;
 /** Why the engine could not load. The taps then stand aside. */
 export let failure: unknown;
 
-function lose(capture: Capture): void {
+export const warn = (...what: unknown[]): void => console.warn('streamgauge:', ...what);
+
+/** Gives up a capture. The engine must hear of it, or it would wait for ever. */
+export function drop(capture: Capture): void {
   capture.dropped = true;
+  capture.queue = [];
+  capture.take?.([performance.now(), [Kind.End, Ending.Aborted]]);
   for (const observer of capture.observers) observer.onLost?.(failure);
 }
 
@@ -26,12 +31,9 @@ export function loadEngine(assetsUrl?: string): void {
     .then(
       (connected) => void (attach = connected),
       (error: unknown) => {
-        attach = lose;
+        attach = drop;
         failure = error;
-        console.warn(
-          "streamgauge: not measuring. Its files must be reachable, and a CSP must allow 'wasm-unsafe-eval'.",
-          error,
-        );
+        warn("not measuring. Its files must be reachable, and a CSP must allow 'wasm-unsafe-eval'.", error);
       },
     );
 }
@@ -44,5 +46,5 @@ export function measure(capture: Capture): void {
 export function stamp(capture: Capture, fact: Fact, at = performance.now()): void {
   if (capture.dropped) return;
   if (capture.take) capture.take([at, fact]);
-  else capture.dropped = capture.queue.push([at, fact]) > QUEUED_STAMPS;
+  else if (capture.queue.push([at, fact]) > QUEUED_STAMPS) drop(capture);
 }

@@ -17,9 +17,9 @@ export function intercept<F extends object, Self = unknown>(original: F, handler
   });
 }
 
-const installed = new Map<object, () => void>();
+let installed: [owner: Members, key: string, ours: object, original: object][] = [];
 
-/** Does nothing where the member is missing, frozen or ours already. */
+/** Does nothing where the member is missing, frozen or tapped already. */
 export function replace<F extends object>(
   owner: object | undefined,
   key: string,
@@ -27,20 +27,23 @@ export function replace<F extends object>(
 ): void {
   const members = owner as Members | undefined;
   const original = members?.[key];
-  if (!original || installed.has(original)) return;
+  // Whoever replaces `fetch` may not call ours, so it is tapped again. Those taps know each other.
+  const isTapped = installed.some(
+    ([where, name, ours]) => ours === original || (where === owner && name === key && key !== 'fetch'),
+  );
+  if (!original || isTapped) return;
   const ours = wrap(original as F);
   Reflect.set(members, key, ours);
-  // Beneath someone else's wrapper ours must stay. With no observers it only passes calls on.
-  installed.set(
-    ours,
-    () => members[key] === ours && installed.delete(ours) && Reflect.set(members, key, original),
-  );
+  installed.unshift([members, key, ours, original]);
 }
 
 export function patch<Self>(owner: object | undefined, key: string, handler: Handler<Self>): void {
   replace(owner, key, (original) => intercept(original, handler));
 }
 
+/** Beneath someone else's wrapper ours must stay. With no observers it only passes calls on. */
 export function restoreAll(): void {
-  for (const restore of installed.values()) restore();
+  installed = installed.filter(
+    ([owner, key, ours, original]) => !(owner[key] === ours && Reflect.set(owner, key, original)),
+  );
 }

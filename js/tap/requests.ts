@@ -4,7 +4,7 @@ import { routeOf } from '../common/route.js';
 import type { Transport } from '../generated/report.js';
 import { lastAction } from './actions.js';
 import { type Capture, Interest, type Observer } from './capture.js';
-import { failure, modelRoutes } from './engine-link.js';
+import { failure, modelRoutes, warn } from './engine-link.js';
 
 const MODEL_PATH =
   /^POST .*(\/(completions?|responses|v1\/messages|api\/(chat|generate)|converse-stream|invoke-with-response-stream)|:streamGenerateContent)\/?$/;
@@ -13,9 +13,16 @@ const STREAMING_TYPE = /event-?stream|nd-?json|json-?(l|seq)|stream\+json/i;
 /** Those who observe the whole page. They share one capture of each request. */
 export const pageObservers = new Set<Observer>();
 
+let hasWarned = false;
+
 function matches(pattern: UrlPattern | undefined, url: string): unknown {
-  if (typeof pattern === 'function') return pattern(url);
-  return pattern && (typeof pattern === 'string' ? url.includes(pattern) : url.search(pattern) >= 0);
+  try {
+    if (typeof pattern === 'function') return pattern(url);
+    return pattern && (typeof pattern === 'string' ? url.includes(pattern) : url.search(pattern) >= 0);
+  } catch (error) {
+    if (!hasWarned) warn('your match or ignore threw.', error);
+    hasWarned = true;
+  }
 }
 
 /** A capture of a request that is being made now, unless nobody wants one. It never throws. */
@@ -31,7 +38,7 @@ export function capture(
     const url = page && target ? new URL(target as string, page.baseURI).href : `${target as string}`;
     const draw = lastAction?.draw ?? Math.random();
     const everyone = own ? [own, ...pageObservers] : [...pageObservers];
-    const ignored = everyone.filter(({ options }) => matches(options.ignore, url));
+    const ignored = everyone.filter(({ options }) => url && matches(options.ignore, url));
     // The widget has no `ignore` of its own, and follows the page's.
     const observers = everyone.filter(
       (observer) =>
@@ -40,12 +47,13 @@ export function capture(
     );
     method = method.toUpperCase();
     const route = routeOf(method, url);
-    const interest = observers.some(({ options }) => matches(options.match, url))
-      ? Interest.Requested
-      : MODEL_PATH.test(route) || modelRoutes.has(route)
-        ? Interest.KnownRoute
-        : Interest.StreamingType;
-    if (observers[0] && !failure) {
+    const interest =
+      transport === 'manual' || observers.some(({ options }) => url && matches(options.match, url))
+        ? Interest.Requested
+        : MODEL_PATH.test(route) || modelRoutes.has(route)
+          ? Interest.KnownRoute
+          : Interest.StreamingType;
+    if (observers[0] && !(failure && url)) {
       return {
         transport,
         url,
@@ -59,10 +67,10 @@ export function capture(
       };
     }
   } catch {
-    // A URL that the browser will refuse too, or a pattern that throws.
+    // A URL that the browser will refuse too.
   }
 }
 
-export function isStreaming(header: (name: string) => string | null): boolean {
-  return STREAMING_TYPE.test(header('content-type') ?? '');
+export function isStreaming(contentType: string | null): boolean {
+  return STREAMING_TYPE.test(contentType as string);
 }

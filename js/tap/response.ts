@@ -4,14 +4,20 @@ import { READ_AHEAD_BYTES } from '../common/limits.js';
 import { type Capture, Ending, Kind } from './capture.js';
 import { stamp } from './engine-link.js';
 
-type Signal = AbortSignal | null | undefined;
+type Chunk = Uint8Array<ArrayBuffer>;
 
-export function stampFailure(capture: Capture, signal: Signal): void {
+export function stampFailure(capture: Capture, error: unknown): void {
+  const { signal } = capture;
   const timedOut = (signal?.reason as Error | undefined)?.name === 'TimeoutError';
+  capture.error = error;
   stamp(capture, [Kind.End, timedOut ? Ending.TimedOut : signal?.aborted ? Ending.Aborted : Ending.Failed]);
 }
 
-function relay(body: ReadableStream<Uint8Array>, capture: Capture, signal: Signal): ReadableStream {
+const isTypeError = (error: unknown): boolean => (error as Error | undefined)?.name === 'TypeError';
+
+function relay(native: Response, capture: Capture): ReadableStream {
+  const { signal } = capture;
+  const body = native.body as ReadableStream<Chunk>;
   // Ours is a byte stream where the native one is, which in WebKit it is not.
   let type: 'bytes' | undefined;
   try {
@@ -21,83 +27,112 @@ function relay(body: ReadableStream<Uint8Array>, capture: Capture, signal: Signa
     // A plain stream.
   }
   const reader = body.getReader();
+  const unread: Chunk[] = [];
+  let unreadBytes = 0;
   let controller: ReadableByteStreamController;
-  /** Ends our stream as the native one ended, once the page has read all that came before. */
+  let reading: Promise<unknown> | undefined;
+  /** Ends our stream as the native one ended. */
   let finish: (() => void) | undefined;
 
-  // Until then an abort still fails the page's next read, as it does natively.
-  const abort = (): void => {
-    stampFailure(capture, signal);
-    controller.error(signal?.reason);
-  };
-  const release = (): void => signal?.removeEventListener('abort', abort);
-  signal?.addEventListener('abort', abort);
+  const finishIfDue = (): unknown => unread.length || finish?.();
 
-  async function pull(): Promise<void> {
-    while (!finish) {
-      try {
-        const { done, value } = await reader.read();
+  function fail(error: unknown): void {
+    stampFailure(capture, error);
+    finish = () => controller.error(error);
+    if (signal?.aborted || !unread.length) finish();
+  }
+  reader.closed.catch(fail);
+
+  /** Resolves when the read in flight has come. */
+  const readAhead = (): Promise<unknown> =>
+    (reading ??= reader
+      .read()
+      .then(({ done, value }) => {
         if (done) {
           stamp(capture, [Kind.End, Ending.Closed]);
           finish = () => {
             controller.close();
             controller.byobRequest?.respond(0);
           };
+          finishIfDue();
         } else {
+          reading = undefined;
+          unread.push(value);
           stamp(capture, [Kind.Bytes, value.slice()]);
-          controller.enqueue(value as Uint8Array<ArrayBuffer>);
-          if ((controller.desiredSize as number) <= 0) stamp(capture, [Kind.PastReadAhead]);
-          return;
+          if ((unreadBytes += value.length) < READ_AHEAD_BYTES) void readAhead();
+          else stamp(capture, [Kind.PastReadAhead]);
         }
-      } catch (error) {
-        stampFailure(capture, signal);
-        finish = () => controller.error(error);
+      })
+      .catch(Boolean));
+
+  async function pull(): Promise<void> {
+    if (!unread.length || signal?.aborted) await readAhead();
+    // An abort fails all that the page has yet to read, even where we have read to the end. WebKit has an
+    // error of its own for that, which a used body still gives.
+    if (signal?.aborted && finish)
+      await native.text().catch((error: unknown) => fail(isTypeError(error) ? signal.reason : error));
+    if (!unread.length) return;
+    let chunk = unread.shift() as Chunk;
+    // One read of the network gives all that has come. Chunk by chunk, a slow page would never catch up.
+    if (unread.length && native.type !== 'default') {
+      const parts = [chunk, ...unread.splice(0)];
+      let offset = 0;
+      chunk = new Uint8Array(unreadBytes);
+      for (const part of parts) {
+        chunk.set(part, offset);
+        offset += part.length;
       }
     }
-    if (controller.desiredSize === READ_AHEAD_BYTES) {
-      release();
-      finish();
-    }
+    unreadBytes -= chunk.length;
+    controller.enqueue(chunk);
+    void readAhead();
+    finishIfDue();
   }
 
   const source = {
     type,
-    start: (started: ReadableByteStreamController) => void (controller = started),
+    start(started: ReadableByteStreamController) {
+      controller = started;
+      void readAhead();
+    },
     pull,
     cancel(reason: unknown) {
-      release();
       stamp(capture, [Kind.End, Ending.Aborted]);
       return reader.cancel(reason);
     },
   };
-  const size = type ? undefined : (chunk: Uint8Array) => chunk.length;
-  return new ReadableStream(source as UnderlyingSource, { highWaterMark: READ_AHEAD_BYTES, size });
+  return new ReadableStream(source as UnderlyingSource, { highWaterMark: 0 });
 }
 
-/** Gives a constructed Response what only a fetched one has. */
-function disguise(copy: Response, native: Response, signal: Signal): Response {
-  const define = (key: string, value: unknown): unknown =>
-    Object.defineProperty(copy, key, { value, configurable: true, writable: true });
-  const methods = Response.prototype as unknown as Record<string, (() => Promise<unknown>) | undefined>;
-  for (const key of ['url', 'type', 'redirected', 'headers'] as const) define(key, native[key]);
-  define('clone', () => disguise(Response.prototype.clone.call(copy), native, signal));
-  // Chromium turns any failure of a constructed body into a TypeError, which would hide an abort.
+/** Gives a constructed Response what only a fetched one has, through a prototype of its own. */
+function disguise(copy: Response, { url, type, redirected, headers }: Response, capture: Capture): Response {
+  const methods = Response.prototype as unknown as Record<string, () => Promise<unknown>>;
+  const mask: Record<string, unknown> = {
+    __proto__: methods,
+    url,
+    type,
+    redirected,
+    headers,
+    clone(this: Response) {
+      return disguise(Response.prototype.clone.call(this), this, capture);
+    },
+  };
+  // Any failure of a constructed body is a TypeError in Chromium and an AbortError in Firefox, so one would
+  // pass an abort off as a network error, and the other a network error as an abort.
   for (const key of ['text', 'json', 'blob', 'bytes', 'arrayBuffer', 'formData']) {
-    const read = methods[key];
-    if (!read) continue;
-    define(key, () => {
-      const wasUsed = copy.bodyUsed;
-      return read.call(copy).catch((error: unknown) => {
-        throw signal?.aborted && !wasUsed ? signal.reason : error;
+    mask[key] &&= function (this: Response) {
+      const wasUsed = this.bodyUsed;
+      return methods[key]?.call(this).catch((error: unknown) => {
+        throw wasUsed || (isTypeError(error) && !capture.signal?.aborted) ? error : (capture.error ?? error);
       });
-    });
+    };
   }
-  return copy;
+  return Object.setPrototypeOf(copy, mask) as Response;
 }
 
-export function tapResponse(native: Response, capture: Capture, signal: Signal): Response {
+export function tapResponse(native: Response, capture: Capture): Response {
   // Whatever can throw comes before the body is locked, so that the page can still have the native one.
-  new Response(null, native);
-  const copy = new Response(relay(native.body as ReadableStream<Uint8Array>, capture, signal), native);
-  return disguise(copy, native, signal);
+  // Chromium gives a 204 a body, which no constructed 204 may have.
+  new Response('', native);
+  return disguise(new Response(relay(native, capture), native), native, capture);
 }

@@ -2,52 +2,49 @@
 import { lastAction } from './actions.js';
 import { type Capture, Ending, Interest, Kind } from './capture.js';
 import { measure, stamp } from './engine-link.js';
-import { patch } from './patch.js';
+import { intercept, patch, replace } from './patch.js';
 import { capture } from './requests.js';
 
-const tapped = new WeakMap<EventTarget, [Capture, listener: (event: Event) => void]>();
+const tapped = new WeakMap<EventTarget, Capture>();
 
 /** Taps the page's `EventSource` or `WebSocket`. */
 export function tapSockets(name: 'EventSource' | 'WebSocket'): void {
   const isWebSocket = name === 'WebSocket';
   const prototype = (globalThis[name] as typeof EventSource | undefined)?.prototype;
+  // A polyfill is measured through the fetch or XHR beneath it.
+  if (!(prototype instanceof EventTarget)) return;
 
-  patch(globalThis, name, (construct) => {
-    const socket = construct() as EventSource;
+  function adopt(socket: EventSource): EventSource {
     const captured = !tapped.has(socket) && capture(isWebSocket ? 'websocket' : 'eventsource', socket.url);
     if (!captured || (isWebSocket && captured.interest !== Interest.Requested)) return socket;
-    let ending = Ending.Failed;
-    const listener = ({ type, data, timeStamp }: Partial<MessageEvent>): void => {
-      if (data !== undefined) stamp(captured, [Kind.Message, data, type, lastAction], timeStamp);
-      else if (type === 'open') {
-        ending = Ending.Closed;
-        stamp(captured, [Kind.Headers, 200, () => null], timeStamp);
-      } else stamp(captured, [Kind.End, ending], timeStamp);
-    };
-    tapped.set(socket, [captured, listener]);
-    for (const type of ['open', 'message', isWebSocket ? 'close' : 'error'])
-      socket.addEventListener(type, listener);
+    const listener = ({ type, data, timeStamp }: Partial<MessageEvent>): void =>
+      stamp(captured, [Kind.Message, data, type, lastAction], timeStamp);
+    const add = socket.addEventListener;
+    const listen = (captured.listen = (type: string) => add.call(socket, type, listener));
+    ['open', 'message', 'error', 'close'].forEach(listen);
+    // A named event reaches only those who ask for it by name. On the prototype, ours would hide the wrappers
+    // that others put on EventTarget later.
+    if (!isWebSocket) {
+      const value = intercept(add, (call, _, [type]) => (listen(type as string), call()));
+      Object.defineProperty(socket, 'addEventListener', { value, configurable: true, writable: true });
+    }
+    tapped.set(socket, captured);
     measure(captured);
     return socket;
-  });
+  }
 
-  for (const key of ['close', isWebSocket ? 'send' : 'addEventListener']) {
-    patch<EventTarget>(prototype, key, (call, socket, args) => {
-      const [captured, listener] = tapped.get(socket) ?? [];
-      if (key === 'addEventListener') {
-        // A named event reaches only those who ask for it by name. The method is looked up now, because
-        // others wrap it on EventTarget.
-        const add = EventTarget.prototype.addEventListener;
-        if (listener) add.call(socket, args[0] as string, listener);
-        return add.apply(socket, args as Parameters<typeof add>);
-      }
+  patch(globalThis, name, (construct) => adopt(construct() as EventSource));
+  replace(prototype, 'constructor', () => globalThis[name]);
+  for (const key of ['close', 'send']) {
+    patch<EventSource>(prototype, key, (call, socket, [data]) => {
       const result = call();
-      if (captured) {
+      // Socket.IO keeps the constructor that it found when it was imported, so a socket may be new to us.
+      const captured = tapped.get(key === 'send' && socket.readyState === 1 ? adopt(socket) : socket);
+      if (captured)
         stamp(
           captured,
-          key === 'send' ? [Kind.Message, args[0], undefined, lastAction] : [Kind.End, Ending.Aborted],
+          key === 'send' ? [Kind.Message, data, undefined, lastAction] : [Kind.End, Ending.Aborted],
         );
-      }
       return result;
     });
   }

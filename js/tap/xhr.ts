@@ -1,5 +1,5 @@
 import { Ending, Kind } from './capture.js';
-import { measure, stamp } from './engine-link.js';
+import { drop, measure, stamp } from './engine-link.js';
 import { patch } from './patch.js';
 import { capture, isStreaming } from './requests.js';
 
@@ -14,6 +14,7 @@ const ENDINGS: Record<string, Ending | undefined> = {
   load: Ending.Closed,
   timeout: Ending.TimedOut,
   error: Ending.Failed,
+  abort: Ending.Aborted,
 };
 
 const opened = new WeakMap<XMLHttpRequest, Opened>();
@@ -28,14 +29,13 @@ function listen(xhr: XMLHttpRequest, request: Opened, body: unknown): void {
 
   const onEvent = ({ type, timeStamp }: Partial<Event>, ending = ENDINGS[type as string]): void => {
     // Any other response type gives no text until the end.
-    if (xhr.responseType && xhr.responseType !== 'text') captured.dropped = true;
+    if (xhr.responseType && xhr.responseType !== 'text') drop(captured);
     else if (xhr.status) {
       if (read < 0) {
-        // Asking for a header that another origin hides would log an error.
-        const all = xhr.getAllResponseHeaders();
-        const header = (name: string): string | null => RegExp(`^${name}: (.*)`, 'im').exec(all)?.[1] ?? null;
-        stamp(captured, [Kind.Headers, xhr.status, header], timeStamp);
-        if (!captured.interest && !(captured.dropped = !isStreaming(header))) measure(captured);
+        // All at once, since asking for a header that another origin hides would log an error.
+        stamp(captured, [Kind.Headers, xhr.status, xhr.getAllResponseHeaders()], timeStamp);
+        if (!captured.interest)
+          (isStreaming(xhr.getResponseHeader('content-type')) ? measure : drop)(captured);
         read = 0;
       }
       if (!captured.dropped) {
@@ -50,7 +50,8 @@ function listen(xhr: XMLHttpRequest, request: Opened, body: unknown): void {
       request.abandon = Object;
     }
   };
-  request.abandon = () => onEvent({}, xhr.readyState === 4 && xhr.status ? Ending.Closed : Ending.Aborted);
+  request.abandon = () =>
+    onEvent({}, xhr.readyState < 4 ? Ending.Aborted : xhr.status ? Ending.Closed : Ending.Failed);
   for (const type of types) xhr.addEventListener(type, onEvent);
   if (captured.interest) measure(captured);
 }
@@ -63,8 +64,13 @@ export function tapXhr(): void {
       if (key === 'setRequestHeader') request?.headers.push(args as [string, string]);
       else if (key !== 'send') request?.abandon?.();
       else if (request && !request.abandon) listen(xhr, request, args[0]);
-      if (key === 'open') opened.set(xhr, { args, headers: [] });
-      return call();
+      if (key === 'open') opened.set(Object(xhr) as XMLHttpRequest, { args, headers: [] });
+      try {
+        return call();
+      } finally {
+        // A synchronous request that fails has no events.
+        if (key === 'send' && xhr?.readyState === 4) request?.abandon?.();
+      }
     });
   }
 }

@@ -70,7 +70,12 @@ export async function start(executablePath) {
   }
 
   return {
-    open: async (url) => void (await command('POST', `${session}/url`, { url })),
+    async open(url) {
+      await command('POST', `${session}/url`, { url });
+      // The driver may answer before a page's modules have run.
+      const state = { script: 'return document.readyState', args: [] };
+      while ((await command('POST', `${session}/execute/sync`, state)) !== 'complete') await sleep(20);
+    },
     async click(selector) {
       const element = await command('POST', `${session}/element`, { using: 'css selector', value: selector });
       await command('POST', `${session}/element/${Object.values(element)[0]}/click`, {});
