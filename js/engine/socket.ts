@@ -54,7 +54,7 @@ export function splitSocket(socket: Capture, measure: (capture: Capture) => void
     warnOnce('an answer came on a socket with nothing to time it from. Return { start: true } from extract.');
   }
 
-  function route(at: number, message: Extracted, action: Action | undefined): void {
+  function route(at: number, message: Extracted, action: Action | undefined, isIncoming: boolean): void {
     const id = message.id == null ? undefined : String(message.id);
     const hasOutput = Boolean(message.answer || message.reasoning || message.toolCall);
     let answer = open.find((other) => other.id === id);
@@ -66,7 +66,8 @@ export function splitSocket(socket: Capture, measure: (capture: Capture) => void
           ? undefined
           : open.find((other) => other.id === undefined);
 
-    if (message.start && !(answer && !answer.hasOutput && id !== undefined)) {
+    // The server's own start, for a question that is waiting, is not a second answer.
+    if (message.start && !(answer && !answer.hasOutput && (isIncoming || id !== undefined))) {
       if (answer?.hasOutput && answer.id === id) end(answer, at, Ending.Aborted);
       answer = begin(id, at, action);
     } else if (!answer && (hasOutput || message.error) && !finishedIds.includes(id)) {
@@ -82,6 +83,8 @@ export function splitSocket(socket: Capture, measure: (capture: Capture) => void
 
   socket.take = guarded(([at, fact]: Stamp) => {
     if (fact[0] === Kind.End || fact[2] === 'close') {
+      // A closed socket takes `send` without complaint, and sends nothing.
+      socket.dropped = true;
       for (const answer of open)
         end(answer, at, fact[0] === Kind.End ? Ending.Aborted : Ending.DeclaredTruncated);
     } else if (
@@ -100,7 +103,7 @@ export function splitSocket(socket: Capture, measure: (capture: Capture) => void
         event,
         direction: type ? 'in' : 'out',
       });
-      if (message) route(at, message, action);
+      if (message) route(at, message, action, Boolean(type));
     }
   });
   for (const stamp of socket.queue.splice(0)) socket.take(stamp);

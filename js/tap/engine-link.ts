@@ -22,7 +22,7 @@ export function drop(capture: Capture): void {
   capture.dropped = true;
   capture.queue = [];
   capture.take?.([performance.now(), [Kind.End, Ending.Aborted]]);
-  for (const observer of capture.observers) observer.onLost?.(failure);
+  for (const observer of capture.observers) observer.onLost?.(failure ?? Error('streamgauge: not measuring'));
 }
 
 export function loadEngine(assetsUrl?: string): void {

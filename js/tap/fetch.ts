@@ -13,6 +13,8 @@ const results = new WeakMap<object, [Capture, tap: unknown]>();
 function absorb(outer: Capture, inner: Capture): void {
   outer.observers.push(...inner.observers);
   outer.interest ||= inner.interest;
+  // A tracer between the two has added its own.
+  outer.headers = inner.headers;
   drop(inner);
 }
 

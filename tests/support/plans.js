@@ -1,6 +1,8 @@
 // What a page tells the scripted server to do. It runs in pages and in Node alike.
 
 export const GATE = { gate: true };
+/** Keep-alive comments, until the page hangs up. */
+export const BEAT = { beat: true };
 export const CUT = { cut: true };
 export const pause = (pauseMs) => ({ pauseMs });
 
@@ -15,8 +17,7 @@ export const REST = delta(' aus 東京') + delta(' 🙂') + FINISH;
 /** A whole answer in two reads, and one that stops after its first word until the page says `go`. */
 export const ANSWER = { steps: [FIRST, pause(5), REST] };
 export const HELD = { steps: [FIRST, GATE, REST] };
-/** Only with a length does WebKit tell a broken connection from a closed one. */
-export const BREAKING = { headers: { 'content-length': 9999 }, steps: [FIRST, GATE, CUT] };
+export const BREAKING = { steps: [FIRST, GATE, CUT] };
 export const ANSWER_TEXT = 'Grüße aus 東京 🙂';
 
 export const JSON_TYPE = { 'content-type': 'application/json' };
@@ -45,7 +46,11 @@ export function scripted(name) {
     ask: (plan, init) => fetch(url(plan), { ...POST, ...init }),
     go: () => control('go'),
     reached: () => control('reached'),
-    closed: () => control('closed'),
+    async closed() {
+      const state = await control('closed');
+      if (state !== 'closed') throw new Error('the connection stayed open');
+      return state;
+    },
   };
 }
 

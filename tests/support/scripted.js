@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { WebSocketServer } from 'ws';
 import { root } from '../../scripts/paths.js';
@@ -43,7 +44,7 @@ class Case {
   async control(command) {
     if (command === 'go') return this.#gate(this.#gatesOpened++).open();
     if (command === 'reached') return this.#gate(`reached ${this.#gatesOpened}`).opened;
-    const late = new Promise((done) => setTimeout(done, CLOSE_WAIT_MS, 'open').unref());
+    const late = sleep(CLOSE_WAIT_MS, 'open', { ref: false });
     return Promise.race([Promise.all(this.#closes).then(() => 'closed'), late]);
   }
 
@@ -52,7 +53,9 @@ class Case {
       if (step.gate) {
         this.#gate(`reached ${this.#gatesReached}`).open();
         await this.#gate(this.#gatesReached++).opened;
-      } else if (step.pauseMs) await new Promise((done) => setTimeout(done, step.pauseMs));
+      } else if (step.beat) {
+        while (connection.isOpen()) await connection.write(': beat\n\n').then(() => sleep(20));
+      } else if (step.pauseMs) await sleep(step.pauseMs);
       else if (step.cut) return connection.cut();
       else await connection.write(step.hex ? Buffer.from(step.hex, 'hex') : step);
     }
@@ -86,7 +89,9 @@ class Case {
     if (plan.gzip) return void response.end(gzipSync(steps.join('')));
     await this.#run(steps, {
       write: (bytes) => new Promise((sent) => response.write(bytes, sent)),
-      cut: () => response.destroy(),
+      isOpen: () => !response.destroyed,
+      // A reset, since WebKit takes any orderly close for the body's end.
+      cut: () => request.socket.resetAndDestroy(),
       end: () => response.end(),
     });
   }

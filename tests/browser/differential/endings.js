@@ -1,6 +1,7 @@
 // Aborts, cancels and failures at each stage. The server must see each hang-up.
 import {
   ANSWER,
+  BEAT,
   BREAKING,
   CUT,
   FIRST,
@@ -44,9 +45,12 @@ async function afterFirstRead(response) {
   return reader;
 }
 
+/** Firefox closes a cancelled body's connection only when more comes over it. */
+const unending = () => (navigator.userAgent.includes('Firefox') ? { steps: [FIRST, pause(50), BEAT] } : HELD);
+
 const cancels = (cancel) => ({
   reports: ['aborted'],
-  run: async ({ ask, closed }) => [await attempt(cancel(await ask(HELD))), await closed()],
+  run: async ({ ask, closed }) => [await attempt(cancel(await ask(unending()))), await closed()],
 });
 
 const breaks = (read) => ({

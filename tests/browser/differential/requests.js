@@ -93,12 +93,12 @@ export default {
       await attempt(() => fetch()),
       await attempt(() => fetch('http://')),
       await attempt(() => fetch(Symbol())),
-      await attempt(() => fetch(url(ANSWER, 'other'), 7)),
-      await attempt(() => fetch(url(ANSWER, 'other'), { body: 'with GET' })),
-      await attempt(() => fetch(url(ANSWER, 'other'), { signal: 'no signal' })),
-      await attempt(() => fetch.call({}, url(ANSWER, 'other'))),
+      await attempt(() => fetch(url({ status: 204 }, 'other'), 7)),
+      await attempt(() => fetch(url({ status: 204 }, 'other'), { body: 'with GET' })),
+      await attempt(() => fetch(url({ status: 204 }, 'other'), { signal: 'no signal' })),
+      await attempt(() => fetch.call({}, url({ status: 204 }, 'other'))),
       await attempt(() =>
-        fetch(url(ANSWER, 'other'), {
+        fetch(url({ status: 204 }, 'other'), {
           get method() {
             throw new RangeError('from a getter');
           },

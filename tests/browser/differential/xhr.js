@@ -130,7 +130,9 @@ export default {
     reports: ['error network', 'complete'],
     async run({ url, otherOrigin }) {
       const { xhr, send } = logged();
-      xhr.onerror = () => send(url(ANSWER));
+      const retry = () => send(url(ANSWER));
+      // WebKit never ends a request that is sent from inside this handler.
+      xhr.onerror = navigator.vendor.startsWith('Apple') ? () => setTimeout(retry) : retry;
       void send(otherOrigin + url({ ...ANSWER, cors: false }));
       await next(xhr, 'load');
       return xhr.responseText;
