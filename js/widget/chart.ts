@@ -6,7 +6,7 @@ import { formatCount, formatMs, formatNumber } from '../views/format.js';
 export type Point = [atMs: number, tokens: number];
 
 export interface Series {
-  kind: 'received' | 'painted' | 'other';
+  kind: 'received' | 'painted' | 'other' | 'sampled';
   label: string;
   points: Point[];
 }
@@ -27,13 +27,15 @@ function ticks(max: number, count: number): number[] {
   return Array.from({ length: Math.floor(max / step) + 1 }, (_, index) => index * step);
 }
 
-function steps(points: Point[], endMs: number, top: number): string {
+/** Samples are joined by slopes: as steps, a smooth stream would look buffered. */
+function outline({ kind, points }: Series, endMs: number, top: number): string {
   const columns = new Map<number, number>();
   for (const [atMs, tokens] of points) columns.set(Math.round((GRID * atMs) / endMs), tokens);
-  const path = [...columns].map(
-    ([x, tokens], index) =>
-      `${index === 0 ? `M${x} ${GRID}` : `H${x}`}V${Math.round(GRID * (1 - tokens / top))}`,
-  );
+  const path = [...columns].map(([x, tokens], index) => {
+    const y = Math.round(GRID * (1 - tokens / top));
+    if (index === 0) return `M${x} ${GRID}V${y}`;
+    return kind === 'sampled' ? `L${x} ${y}` : `H${x}V${y}`;
+  });
   return `${path.join('')}H${GRID}`;
 }
 
@@ -68,7 +70,7 @@ export function chart(allSeries: Series[], allBands: Band[], description: string
     svg(
       'svg',
       { viewBox: `0 0 ${GRID} ${GRID}`, preserveAspectRatio: 'none' },
-      series.map(({ kind, points }) => svg('path', { class: kind, d: steps(points, endMs, top) })),
+      series.map((line) => svg('path', { class: line.kind, d: outline(line, endMs, top) })),
     ),
   );
   const legend = [...series, ...bands].map(({ kind, label }) => h('span', { class: kind }, label));

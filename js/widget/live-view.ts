@@ -21,7 +21,7 @@ export function liveView({ live, samples }: Running): HTMLElement {
     section(
       'Tokens over time',
       note(`${tokens} in ${formatMs(live.elapsedMs)}`),
-      chart([{ kind: 'painted', label: 'received, estimated', points: samples }], [], `${tokens} so far`),
+      chart([{ kind: 'sampled', label: 'received, estimated', points: samples }], [], `${tokens} so far`),
       note('Live figures are estimates. The counts, phases and findings come when the stream ends.'),
     ),
   );
