@@ -44,6 +44,7 @@ export class Gauge implements Tenant, Resident {
   #pendingWork = 0;
   #hasBroken = false;
   #isConfirmed = false;
+  #isAnswering = false;
   #isDraining = false;
   #isSettling = false;
   #isGone = false;
@@ -62,7 +63,8 @@ export class Gauge implements Tenant, Resident {
 
     capture.take = guarded((stamp: Stamp) => {
       capture.queue.push(stamp);
-      this.#drain(false);
+      // Once the answer is under way its bytes wait for the next frame or beat, and never hold up the page's read.
+      if (stamp[1][0] !== Kind.Bytes || !this.#isAnswering) this.#drain(false);
     });
     this.#drain(true);
   }
@@ -76,6 +78,7 @@ export class Gauge implements Tenant, Resident {
 
   pageClosing(): void {
     const now = performance.now();
+    this.#catchUp();
     this.#feed.end(now, Ending.Aborted);
     if (now - (this.#feed.endedAt as number) < LEAVING_MS) this.#stream.excuseFailure();
     if (this.#around && this.#feed.relevance() === Relevance.Reported) this.#report(true);
@@ -85,6 +88,10 @@ export class Gauge implements Tenant, Resident {
   evict(reason: unknown): void {
     this.#detach();
     for (const observer of this.#capture.observers) observer.onLost?.(reason);
+  }
+
+  #catchUp(): void {
+    if (this.#capture.queue.length > 0) this.#drain(false);
   }
 
   /** The user's `extract` may itself abort the request, so a stamp can come while another is being read. */
@@ -106,6 +113,7 @@ export class Gauge implements Tenant, Resident {
     if (!this.#identity && (relevance === Relevance.Reported || capture.interest))
       this.#beginWatching(isBacklog);
     if (!this.#isConfirmed && relevance === Relevance.Reported) this.#confirm();
+    this.#isAnswering = this.#isConfirmed && this.#stream.hasAnswer();
     this.#around?.paint?.textArrived();
 
     if (this.#isSettling) return;
@@ -116,7 +124,9 @@ export class Gauge implements Tenant, Resident {
   #beginWatching(isBacklog: boolean): void {
     const { observers, body } = this.#capture;
     this.#identity = identify(this.#capture, this.#settings);
-    this.#around = new Surroundings(this.#stream, this.#capture, this.#settings, this.#shared.scenes);
+    this.#around = new Surroundings(this.#stream, this.#capture, this.#settings, this.#shared.scenes, () =>
+      this.#catchUp(),
+    );
     if (isBacklog) this.#around.paint?.checkAlreadyShown();
     // In a task of its own, so that a long prompt holds up neither the request nor a chunk.
     if (body) {

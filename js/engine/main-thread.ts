@@ -2,11 +2,13 @@
 import { publicUrl } from './identity.js';
 import { guarded } from './runtime.js';
 
-const BEAT_MS = 20;
+const BEAT_MS = 30;
 /** With the beat, a pause of 50 ms: the length of a long task. */
-const LATE_MS = 30;
+const LATE_MS = 20;
 
 export interface BusyListener {
+  /** The thread is free. */
+  beat(): void;
   blocked(start: number, end: number): void;
   suspect(script: ScriptTiming): void;
 }
@@ -40,8 +42,7 @@ function blame(frames: PerformanceEntry[]): void {
   }
 }
 
-/** Tells the listeners of what has happened since the last beat. */
-export function catchUp(): void {
+function noteLateness(): void {
   const now = performance.now();
   // A hidden tab's timers are slowed on purpose.
   if (now - lastBeat > BEAT_MS + LATE_MS && !wasHidden && !isHidden()) {
@@ -49,6 +50,11 @@ export function catchUp(): void {
   }
   lastBeat = now;
   wasHidden = isHidden();
+}
+
+/** Tells the listeners of what has happened since the last beat. */
+export function flushMainThread(): void {
+  noteLateness();
   if (longFrames) blame(longFrames.takeRecords());
 }
 
@@ -60,7 +66,8 @@ function schedule(): void {
 
 const beat = guarded(() => {
   schedule();
-  catchUp();
+  noteLateness();
+  for (const listener of listeners) listener.beat();
 });
 
 export function watchMainThread(listener: BusyListener): void {

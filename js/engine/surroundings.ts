@@ -8,7 +8,7 @@ import { hasScreen, pageTimeZone, wasPrerendered } from './lifecycle.js';
 import {
   type BusyListener,
   type ScriptTiming,
-  catchUp,
+  flushMainThread,
   unwatchMainThread,
   watchMainThread,
 } from './main-thread.js';
@@ -22,25 +22,34 @@ export const looksAtScreen = (settings: WidgetOptions): boolean => hasScreen && 
 
 export class Surroundings implements BusyListener {
   readonly paint: AnswerWatch | undefined;
+  readonly beat: () => void;
   readonly #stream: Stream;
   readonly #capture: Capture;
   readonly #resource: ResourceWatch | undefined;
   #seat: Seat | undefined;
   #wasHidden = false;
 
-  constructor(stream: Stream, capture: Capture, settings: WidgetOptions, scenes: Scenes) {
+  constructor(
+    stream: Stream,
+    capture: Capture,
+    settings: WidgetOptions,
+    scenes: Scenes,
+    catchUp: () => void,
+  ) {
     const { startedAt, url, transport } = capture;
     this.#stream = stream;
     this.#capture = capture;
+    this.beat = catchUp;
     stream.watchedFrom(performance.now() - startedAt);
     watchMainThread(this);
     if (hasScreen && transport !== 'manual' && transport !== 'websocket') {
       this.#resource = new ResourceWatch(url, startedAt);
     }
     if (looksAtScreen(settings)) {
-      this.paint = new AnswerWatch(stream, startedAt, scenes, settings.root ?? undefined, (at) =>
-        this.#seat?.shown(at),
-      );
+      this.paint = new AnswerWatch(stream, startedAt, scenes, settings.root ?? undefined, {
+        catchUp,
+        shown: (at) => this.#seat?.shown(at),
+      });
     }
     if (capture.hidden || (hasScreen && document.hidden)) this.pageHidden();
   }
@@ -81,7 +90,7 @@ export class Surroundings implements BusyListener {
 
   /** The stream's report, with all that was seen around it. */
   report(endedAt: number, closed: boolean): Report {
-    catchUp();
+    flushMainThread();
     this.updateTurn();
     const network = this.#resource?.read(this.#stream, endedAt);
     const report = JSON.parse(this.#stream.report()) as Report;

@@ -1,5 +1,6 @@
 // Finds the frames that show the start and the end of one answer. src/screen judges the text.
 import type { Stream } from '../../build/wasm/engine.js';
+import { Progress } from './progress.js';
 import { type Frame, type Root, Scene, type Scenes, type Viewer } from './scene.js';
 import { Sighting } from './sighting.js';
 import { Visibility, visibilityOf } from './visibility.js';
@@ -25,7 +26,13 @@ const FIRST_PAINT_WAIT_MS = 3000;
 /** How long a page must leave the text alone before an uncertain end counts as the end. */
 const QUIET_MS = 400;
 const MOST_SIGHTINGS = 24;
-const RECENT_SPOTS = 8;
+
+export interface Host {
+  /** Reads what has arrived and is still waiting to be read. */
+  catchUp(): void;
+  /** NaN takes it back, and -Infinity means "at some unknown time". */
+  shown(at: number): void;
+}
 
 /** Text that has been given to one of two answers that read the same. */
 const taken = new WeakSet<Node>();
@@ -37,20 +44,25 @@ export class AnswerWatch implements Viewer {
   readonly #stream: Stream;
   readonly #startedAt: number;
   readonly #scene: Scene;
-  readonly #onShown: (at: number) => void;
+  readonly #host: Host;
+  readonly #progress: Progress;
   #sightings: Sighting[] = [];
-  #recentSpots: Node[] = [];
   #firstFrame: Frame | undefined;
   #isFollowing = false;
   #isFirstKnown = false;
   #isStopped = false;
   #endedAt: number | undefined;
 
-  constructor(stream: Stream, startedAt: number, scenes: Scenes, root: Root, onShown: (at: number) => void) {
+  constructor(stream: Stream, startedAt: number, scenes: Scenes, root: Root, host: Host) {
     this.#stream = stream;
     this.#startedAt = startedAt;
-    this.#onShown = onShown;
+    this.#host = host;
+    this.#progress = new Progress(stream, startedAt);
     this.#scene = Scene.join(scenes, root, this);
+  }
+
+  get seeksOpening(): boolean {
+    return !this.#firstFrame;
   }
 
   get needsFrames(): boolean {
@@ -66,11 +78,13 @@ export class AnswerWatch implements Viewer {
     this.#firstFrame = undefined;
     this.#isFollowing = this.#isFirstKnown = false;
     this.#stream.unseen(Unseen.NotFound);
-    this.#onShown(NaN);
+    this.#host.shown(NaN);
+    this.#scene.requestFrame();
   }
 
   streamEnded(at: number): void {
     this.#endedAt = at;
+    this.#progress.judge();
     if (this.hasAnswer && !this.#isStopped) this.#scene.requestFrame();
   }
 
@@ -88,7 +102,7 @@ export class AnswerWatch implements Viewer {
     if (this.#isFirstKnown) return;
     this.mayHaveBeenShown = true;
     this.#stream.unseen(reason);
-    this.#onShown(-Infinity);
+    this.#host.shown(-Infinity);
   }
 
   stop(): void {
@@ -106,6 +120,10 @@ export class AnswerWatch implements Viewer {
     return this.#stream.isEndCertain() || now - Math.max(shownAt, endedAt) >= QUIET_MS;
   }
 
+  prepare(): void {
+    this.#host.catchUp();
+  }
+
   inspect(frame: Frame): () => void {
     const wasFollowing = this.#isFollowing;
     if (!this.#firstFrame) {
@@ -113,23 +131,20 @@ export class AnswerWatch implements Viewer {
       this.#firstFrame = this.#sightings.find((sighting) => this.#isProven(sighting))?.shownIn;
     }
 
-    // Text that is revealed by a style changes no node, so the last places that did change are read again.
     const isRevealing = !wasFollowing || (this.#endedAt !== undefined && this.needsFrames);
-    const spots = [...(isRevealing ? this.#recentSpots : []), ...frame.spots()].filter(
-      (node) => node.isConnected,
-    );
-    this.#recentSpots = [...new Set([...this.#recentSpots, ...frame.spots()])].slice(-RECENT_SPOTS);
-    const texts = this.#isFollowing ? new Set(spots.map(frame.textUpTo)) : [];
+    const notePainted = this.#isFollowing ? this.#progress.read(frame, isRevealing) : undefined;
+    this.#progress.remember(frame);
 
     return () => {
       if (this.#isStopped) return;
-      for (const text of texts) if (text) this.#stream.follow(frame.paintedAt - this.#startedAt, text);
+      notePainted?.();
+      if (this.#endedAt !== undefined) this.#progress.judge();
       const firstAt = this.#firstFrame?.paintedAt;
       if (this.#isFirstKnown || !firstAt) return;
       this.#isFirstKnown = true;
       this.#sightings = [];
       this.#stream.seen(firstAt - this.#startedAt);
-      this.#onShown(firstAt);
+      this.#host.shown(firstAt);
     };
   }
 

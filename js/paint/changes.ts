@@ -55,7 +55,11 @@ export function changedSpots(records: MutationRecord[]): Node[] {
   const spots = new Set<Node>();
   const parents = new Set<Node>();
   for (let index = records.length - 1; index >= 0 && spots.size < MOST_SPOTS; index--) {
-    const { type, target, addedNodes } = records[index] as MutationRecord;
+    const record = records[index] as MutationRecord;
+    const target = record.target;
+    if (spots.has(target)) continue;
+    const { type } = record;
+    const addedNodes = type === 'characterData' ? [] : record.addedNodes;
     const node = type === 'characterData' ? target : addedNodes[addedNodes.length - 1];
     if (!node?.isConnected) continue;
     // Of many siblings added one by one the last says it all, but it may be only a cursor or a button.

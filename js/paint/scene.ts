@@ -8,6 +8,8 @@ import { isContent, textNodesIn, textUpToEndOf } from './texts.js';
 
 /** Frames stop in an iframe that is out of sight, while mutations go on. */
 const MOST_RECORDS = 20_000;
+/** Where only the end of a growing answer matters, so do only the last of a task's changes. */
+const LATEST_RECORDS = 32;
 
 export type Root = NonNullable<Options['root']> | undefined;
 export type Scenes = Map<Root, Scene>;
@@ -26,6 +28,9 @@ export interface Viewer {
   readonly hasAnswer: boolean;
   /** Whether a frame with no mutation could still change anything, as when text fades or scrolls in. */
   readonly needsFrames: boolean;
+  /** Whether it needs to know which text is new, which costs far more than knowing where text changed. */
+  readonly seeksOpening: boolean;
+  prepare(): void;
   /** Looks at the laid-out page, and returns what to do once the frame's time is known. */
   inspect(frame: Frame): () => void;
 }
@@ -50,10 +55,12 @@ export class Scene {
   readonly #observer = new MutationObserver(guarded((records) => this.#collect(records)));
   #records: MutationRecord[] = [];
   #isScheduled = false;
+  #seeksOpening: boolean | undefined;
 
   static join(scenes: Scenes, root: Root, viewer: Viewer): Scene {
     const scene = scenes.get(root) ?? new Scene(scenes, root);
     scene.viewers.add(viewer);
+    scene.#observe(true);
     return scene;
   }
 
@@ -62,12 +69,6 @@ export class Scene {
     this.#root = root;
     this.#node = root instanceof Node ? root : document;
     this.#selector = validSelector(root);
-    this.#observer.observe(this.#node, {
-      subtree: true,
-      childList: true,
-      characterData: true,
-      characterDataOldValue: true,
-    });
     scenes.set(root, this);
   }
 
@@ -89,10 +90,22 @@ export class Scene {
     inspectNextFrame(() => this.#inspect());
   }
 
+  #observe(seeksOpening: boolean): void {
+    if (seeksOpening === this.#seeksOpening) return;
+    this.#seeksOpening = seeksOpening;
+    this.#observer.observe(this.#node, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+      characterDataOldValue: seeksOpening,
+    });
+  }
+
   #collect(records: MutationRecord[]): void {
     // Kept until the frame even before there is an answer: with XHR the page may see the text before we do.
     if (this.#records.length > MOST_RECORDS) this.#records = [];
-    for (const record of records) this.#records.push(record);
+    for (const record of this.#seeksOpening ? records : records.slice(-LATEST_RECORDS))
+      this.#records.push(record);
     this.requestFrame();
   }
 
@@ -115,8 +128,10 @@ export class Scene {
       spots: () => (spots ??= changedSpots(records).filter((node) => this.#isInside(node))),
       textUpTo: (spot) => texts.get(spot) ?? (texts.set(spot, textUpToEndOf(spot)).get(spot) as string),
     };
+    for (const viewer of this.viewers) viewer.prepare();
     const viewers = [...this.viewers].filter((viewer) => viewer.hasAnswer);
     const afterPaint = viewers.map((viewer) => viewer.inspect(frame));
+    if (this.viewers.size > 0) this.#observe([...this.viewers].some((viewer) => viewer.seeksOpening));
     if (viewers.some((viewer) => viewer.needsFrames)) this.requestFrame();
     return (paintedAt) => {
       frame.paintedAt = paintedAt;

@@ -170,6 +170,10 @@ impl Meter {
         !self.transcript.output.pieces.is_empty()
     }
 
+    pub fn answer(&self) -> &str {
+        &self.transcript.output.channel(OutputKind::Answer).text
+    }
+
     pub fn first_answer_at(&self) -> Option<Millis> {
         self.transcript.output.channel(OutputKind::Answer).first_at
     }

@@ -5,6 +5,8 @@ use crate::units::Millis;
 
 /// This many bytes of letters in a row are no coincidence.
 pub const CONVINCING: usize = 12;
+/// Where markup near the end was rendered in a way that neither style foresees, this much has to do.
+const LAST_WORD: usize = 6;
 const ENDING: usize = 32;
 const CONTEXT: usize = 64;
 /// How far from the known position, and from the end, a page's text is looked for. It bounds a frame's cost.
@@ -14,7 +16,7 @@ const REACH: usize = 2048;
 struct EndShown {
     at: Millis,
     length: usize,
-    /// The answer repeats itself, so the page may only have shown an earlier copy of its ending.
+    /// The page may only have shown earlier text that reads like the ending.
     is_ambiguous: bool,
 }
 
@@ -39,20 +41,27 @@ impl Track {
         let context = last(&text, CONTEXT);
         let position = self.position_of(context);
         let fit = |position| common_suffix(self.letters.get(..position).unwrap_or_default(), context);
-        let stops_at_end = position.is_some_and(|position| fit(position) == fit(length));
+        if let Some(position) = position.filter(|&position| fit(position) > fit(length)) {
+            // The page is still on its way, so what looked like the end was an earlier copy of it.
+            if position > self.shown {
+                self.end_shown = None;
+            }
+            self.shown = position;
+            return;
+        }
         let ending = last(&self.letters, ENDING);
         // A button or a time stamp may follow the answer.
-        let shows_end = stops_at_end || (length >= CONVINCING && contains(&text, ending));
-        if !shows_end {
-            self.shown = position.unwrap_or(self.shown);
+        let is_clear = position.is_some() || (length >= CONVINCING && contains(&text, ending));
+        if !is_clear && fit(length) < LAST_WORD {
             return;
         }
         let recent = last(&self.letters, REACH);
-        let is_ambiguous = contains(recent.split_last().map_or(recent, |(_, earlier)| earlier), ending);
-        if (is_ambiguous && stops_at_end) || self.end_shown().is_none() {
+        let is_ambiguous =
+            !is_clear || contains(recent.split_last().map_or(recent, |(_, earlier)| earlier), ending);
+        if self.end_shown().is_none_or(|(_, was_ambiguous)| was_ambiguous && fit(length) >= LAST_WORD) {
             self.end_shown = Some(EndShown { at, length, is_ambiguous });
         }
-        self.shown = position.filter(|_| is_ambiguous).unwrap_or(length);
+        self.shown = if is_ambiguous { position.unwrap_or(self.shown) } else { length };
     }
 
     /// When the end was shown, and whether a later frame might yet turn out to be the true one.

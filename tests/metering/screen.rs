@@ -74,12 +74,26 @@ fn the_end_is_found_behind_markup_and_before_buttons() {
         ("Read more in [the manual](https://example.com/docs).", "Read more in the manual. Copy Retry"),
         ("Steps to take:\n1. Open\n2. Close", "Steps to take:OpenClose"),
         ("Use this one:\n```js\nlet a = b<c\n```", "Use this one:let a = b<c"),
+        ("Odd <img src=x> ![pixel](/p.png) [link](f:a(1)) done.", "Odd <img src=x> pixel link done."),
         ("Fish &amp; chips for all 🎉", "Fish & chips for all"),
     ] {
         let mut screen = arrived(answer);
         screen.follow(Millis(5.0), text);
         assert_eq!(screen.end_shown_at(), Some(Millis(5.0)), "{answer}");
     }
+}
+
+#[test]
+fn a_refrain_is_not_the_end_while_the_page_goes_on() {
+    let refrain = "and the river runs on down to the sea, as it always has";
+    let song = format!("First verse {refrain}, a second verse about other things, {refrain}");
+    let mut screen = arrived(&song);
+    let second_verse = song.find("other").unwrap();
+    for shown in 1..=song.len() {
+        screen.follow(Millis(shown as f64), &song[..shown]);
+        assert!(shown != second_verse || screen.end_shown_at().is_none());
+    }
+    assert_eq!(screen.end_shown_at(), Some(Millis(song.len() as f64)));
 }
 
 #[test]

@@ -111,6 +111,11 @@ impl Stream {
         self.meter.first_answer_at().is_some()
     }
 
+    #[wasm_bindgen(js_name = answerLength)]
+    pub fn answer_length(&self) -> usize {
+        self.meter.answer().len()
+    }
+
     #[wasm_bindgen(js_name = textsToCount)]
     pub fn texts_to_count(&self) -> Vec<String> {
         self.meter.texts_to_count().into_iter().map(str::to_owned).collect()
