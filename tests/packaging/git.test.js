@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { dist, root } from '../../scripts/paths.js';
+import { WASM_TARGET } from '../../scripts/toolchain.js';
 import { run, startServer, temporaryFolder } from '../support/programs.js';
 import { assertMeasuredOnServer, install, startModel, visitApp } from './support.js';
 
@@ -19,6 +20,15 @@ await run(root, [...git, ...author, 'commit', '--no-verify', '--message', 'Snaps
 test('npm install from a git URL builds the whole package, which measures under Vite and in Node', async (t) => {
   // Only to save compiling other people's crates again.
   const env = { CARGO_TARGET_DIR: process.env.CARGO_TARGET_DIR ?? join(root, 'target') };
+  // Or Cargo could take the snapshot's build for that of a file which was edited while this ran.
+  t.after(async () => {
+    for (const [crate, profile] of [
+      ['streamgauge', 'wasm'],
+      ['streamgauge-tokenizer', 'tokenizer'],
+    ]) {
+      await run(root, ['cargo', 'clean', '--package', crate, '--profile', profile, '--target', WASM_TARGET]);
+    }
+  });
   const app = await install('vite', [`git+${pathToFileURL(repository)}`], env);
   const filesIn = (folder) => readdirSync(folder, { recursive: true }).sort();
   assert.deepEqual(filesIn(join(app, 'node_modules', 'streamgauge', 'dist')), filesIn(dist));

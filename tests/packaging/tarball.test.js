@@ -1,5 +1,6 @@
 // The packed tarball in real apps, none of which has a configuration file.
 import assert from 'node:assert/strict';
+import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, describe, test } from 'node:test';
 import { folderRoutes } from '../support/folder-routes.js';
@@ -48,6 +49,30 @@ test('webpack', async (t) => {
   });
   t.after(site.close);
   await visitApp(t, site.origin);
+});
+
+test('esbuild, which copies no files, with the steps in docs/install.md', async (t) => {
+  const app = await install('esbuild', [tarball]);
+  await run(app, [
+    'npm',
+    'exec',
+    '--no',
+    '--',
+    'esbuild',
+    'main.js',
+    '--bundle',
+    '--format=esm',
+    '--outdir=out',
+  ]);
+  const library = join(app, 'node_modules', 'streamgauge', 'dist');
+  copyFileSync(join(library, 'tokenizer-worker.js'), join(app, 'out', 'tokenizer-worker.js'));
+  const site = await serve({
+    ...folderRoutes(join(app, 'out'), '/assets/'),
+    ...folderRoutes(library, '/streamgauge/'),
+    '/': '<!doctype html><title>Chat</title><script type="module" src="/assets/main.js"></script>',
+  });
+  t.after(site.close);
+  await visit(t, site.origin);
 });
 
 describe('Next.js', () => {

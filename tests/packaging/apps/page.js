@@ -5,9 +5,9 @@ import { toCsv } from 'streamgauge/export';
 import { estimate } from 'streamgauge/simulate';
 import 'streamgauge/widget';
 
-export function measurePage() {
+export function measurePage(options) {
   window.streamgauge = { start, summarize, readPrompts, toCsv, estimate };
-  const stop = observe((detail) => dispatchEvent(new CustomEvent('streamgauge:report', { detail })));
+  const stop = observe((detail) => dispatchEvent(new CustomEvent('streamgauge:report', { detail })), options);
   const widget = document.body.appendChild(document.createElement('streamgauge-widget'));
   return () => {
     widget.remove();

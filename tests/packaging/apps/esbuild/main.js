@@ -1,0 +1,3 @@
+import { measurePage } from './page.js';
+
+measurePage({ assetsUrl: '/streamgauge/' });
