@@ -44,10 +44,11 @@ export async function bundleLibrary() {
   });
   const classic = await build({ ...shared, entryPoints: [join(source, CLASSIC_SCRIPT)], format: 'iife' });
 
-  // The only file that blocks a page gets a second minifier.
-  const script = join(dist, 'streamgauge.js');
-  const { code } = await minify(readFileSync(script, 'utf8'), { ecma: 2020, compress: { passes: 3 } });
-  writeFileSync(script, code);
+  // The files that every measuring page loads get a second minifier.
+  for (const name of ['streamgauge.js', 'engine.js']) {
+    const options = { ecma: 2020, module: name !== 'streamgauge.js', compress: { passes: 3 } };
+    writeFileSync(join(dist, name), (await minify(readFileSync(join(dist, name), 'utf8'), options)).code);
+  }
 
   const outputs = Object.entries({ ...esm.metafile.outputs, ...classic.metafile.outputs });
   return new Map(outputs.map(([path, output]) => [basename(path), packagesIn(output)]));

@@ -4,7 +4,15 @@ import { guarded } from '../engine/runtime.js';
 /** The page may start a long task between the paint and our message. That is no part of the frame. */
 const LONGEST_PAINT_MS = 16;
 
+export interface Inspection {
+  /** Whether to wait for the paint, which costs a task. Otherwise the frame is dated by its layout. */
+  awaitsPaint: boolean;
+  painted(at: number): void;
+}
+
 let channel: MessageChannel | undefined;
+let observer: ResizeObserver | undefined;
+const afterLayout: (() => Inspection)[] = [];
 const afterPaint: (() => void)[] = [];
 
 function post(work: () => void): void {
@@ -14,23 +22,24 @@ function post(work: () => void): void {
   channel.port2.postMessage(0);
 }
 
+const onLayout = guarded(() => {
+  observer?.disconnect();
+  for (const inspect of afterLayout.splice(0)) {
+    const { awaitsPaint, painted } = inspect();
+    const laidOutAt = performance.now();
+    if (awaitsPaint) post(() => painted(Math.min(performance.now(), laidOutAt + LONGEST_PAINT_MS)));
+    else painted(laidOutAt);
+  }
+});
+
 /**
- * Calls `inspect` in the next frame, and then what it returns with the time of the paint.
- *
- * A new ResizeObserver reports after every animation callback and after layout, so `inspect` sees just what
- * will be painted and forces no layout. It is made inside an animation callback because one made during the
- * page's own resize callback would raise an error on the page.
+ * A ResizeObserver first reports after every animation callback and after layout, so `inspect` sees just what
+ * will be painted and forces no layout. Observing starts inside an animation callback because starting during
+ * the page's own resize callback would raise an error on the page.
  */
-export function inspectNextFrame(inspect: () => (paintedAt: number) => void): void {
+export function inspectNextFrame(inspect: () => Inspection): void {
   requestAnimationFrame(() => {
-    const observer = new ResizeObserver(
-      guarded(() => {
-        observer.disconnect();
-        const painted = inspect();
-        const laidOutAt = performance.now();
-        post(() => painted(Math.min(performance.now(), laidOutAt + LONGEST_PAINT_MS)));
-      }),
-    );
-    observer.observe(document.documentElement);
+    afterLayout.push(inspect);
+    (observer ??= new ResizeObserver(onLayout)).observe(document.documentElement);
   });
 }

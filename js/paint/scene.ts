@@ -3,7 +3,7 @@ import type { Options } from '../common/options.js';
 import { guarded } from '../engine/runtime.js';
 import { warnOnce } from '../engine/warnings.js';
 import { type FreshText, changedSpots, freshTexts } from './changes.js';
-import { inspectNextFrame } from './frame.js';
+import { type Inspection, inspectNextFrame } from './frame.js';
 import { isContent, textNodesIn, textUpToEndOf } from './texts.js';
 
 /** Frames stop in an iframe that is out of sight, while mutations go on. */
@@ -116,7 +116,7 @@ export class Scene {
     return Boolean(element?.closest(selector) ?? (element === node && element.querySelector(selector)));
   }
 
-  #inspect(): (paintedAt: number) => void {
+  #inspect(): Inspection {
     const records = [...this.#records.splice(0), ...this.#observer.takeRecords()];
     this.#isScheduled = false;
     let fresh: FreshText[] | undefined;
@@ -130,12 +130,14 @@ export class Scene {
     };
     for (const viewer of this.viewers) viewer.prepare();
     const viewers = [...this.viewers].filter((viewer) => viewer.hasAnswer);
+    const awaitsPaint = viewers.some((viewer) => viewer.needsFrames);
     const afterPaint = viewers.map((viewer) => viewer.inspect(frame));
     if (this.viewers.size > 0) this.#observe([...this.viewers].some((viewer) => viewer.seeksOpening));
     if (viewers.some((viewer) => viewer.needsFrames)) this.requestFrame();
-    return (paintedAt) => {
-      frame.paintedAt = paintedAt;
+    const painted = (at: number): void => {
+      frame.paintedAt = at;
       for (const work of afterPaint) work();
     };
+    return { awaitsPaint, painted };
   }
 }
