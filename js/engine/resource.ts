@@ -6,6 +6,16 @@ import type { Network } from '../generated/report.js';
 const START_WINDOW_MS = [-2, 50] as const;
 const END_WINDOW_MS = 1000;
 
+/** In the order of `ResourceTiming` in src/meter/network.rs. */
+const MOMENTS = [
+  'domainLookupStart',
+  'domainLookupEnd',
+  'connectStart',
+  'secureConnectionStart',
+  'connectEnd',
+  'requestStart',
+] as const;
+
 const watches = new Set<ResourceWatch>();
 let observer: PerformanceObserver | undefined;
 
@@ -52,26 +62,12 @@ export class ResourceWatch {
   read(stream: Stream, endedAt: number): Partial<Network> {
     const entry = this.entry(endedAt);
     if (!entry) return {};
-    const {
-      domainLookupStart,
-      domainLookupEnd,
-      connectStart,
-      secureConnectionStart,
-      connectEnd,
-      requestStart,
-    } = entry;
-    const moments = [
-      domainLookupStart,
-      domainLookupEnd,
-      connectStart,
-      secureConnectionStart,
-      connectEnd,
-      requestStart,
-    ];
-    stream.resource(Float64Array.from(moments, (at) => (at ? at - this.#startedAt : NaN)));
+    stream.resource(
+      Float64Array.from(MOMENTS, (name) => (entry[name] ? entry[name] - this.#startedAt : NaN)),
+    );
     if (entry.encodedBodySize > 0 && entry.encodedBodySize < entry.decodedBodySize) stream.compressed(true);
     // Missing on a page that is not a secure context.
-    const serverTiming = requestStart
+    const serverTiming = entry.requestStart
       ? (entry.serverTiming as readonly PerformanceServerTiming[] | undefined)
       : undefined;
     return {

@@ -162,16 +162,17 @@ for (const [how, leave] of Object.entries({
     await eventually(() => collect.lines().length >= 3);
     const lines = collect.lines().sort((a, b) => a.startedAt - b.startedAt);
     assert.deepEqual(
-      lines.map(({ request, tokens, page, trace }) => [
+      lines.map(({ request, outcome, tokens, page, trace }) => [
         request.status,
+        outcome,
         tokens.output > 0,
         page.closed,
         trace,
       ]),
       [
-        [200, true, false, undefined],
-        [401, false, false, undefined],
-        [200, true, true, undefined],
+        [200, 'complete', true, false, undefined],
+        [401, 'error', false, false, undefined],
+        [200, 'aborted', true, true, undefined],
       ],
     );
     assert.doesNotMatch(collect.bodies.join() + stored, new RegExp(MARKER, 'i'));
