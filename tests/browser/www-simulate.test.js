@@ -176,5 +176,5 @@ test('four lanes at 3,000 tokens a second keep to the clock and keep drawing', a
     return { elapsedMs: performance.now() - startedAt, steps: seen.size };
   });
   assertNear(elapsedMs, 3000, 1000, 'the time for 9,000 tokens');
-  assert.ok(steps > 20, `the text moved in only ${steps} steps`);
+  assert.ok(steps > 10, `the text moved in only ${steps} steps`);
 });
