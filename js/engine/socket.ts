@@ -18,6 +18,11 @@ interface Answer {
   hasOutput: boolean;
 }
 
+function tell({ capture }: Answer, stamp: Stamp): void {
+  if (capture.take) capture.take(stamp);
+  else if (!capture.dropped) capture.queue.push(stamp);
+}
+
 export function splitSocket(socket: Capture, measure: (capture: Capture) => void): void {
   const { extract } = settingsOf(socket.observers);
   let open: Answer[] = [];
@@ -25,11 +30,19 @@ export function splitSocket(socket: Capture, measure: (capture: Capture) => void
   /** The message that most likely asked for the next answer, should `extract` mark no start. */
   let asked: { at: number; action: Action | undefined } | undefined;
   let answeredAction: Action | undefined;
+  /** On a socket that was open before the tap found it, the page's listeners run before ours. */
+  let hearsFirst = false;
+  /** What the page did there, which may be its reply to a message that we have yet to hear. */
+  const held: Stamp[] = [];
+  let isClosed = false;
+  let isCatchingUp = true;
+  /** Answers that the page may have shown already. They go to the engine with a backlog, which tells it so. */
+  const late: Capture[] = [];
 
   function end(answer: Answer, at: number, ending: Ending): void {
     open = open.filter((other) => other !== answer);
     if (answer.id !== undefined && finishedIds.push(answer.id) > REMEMBERED_IDS) finishedIds.shift();
-    answer.capture.take?.([at, [Kind.End, ending]]);
+    tell(answer, [at, [Kind.End, ending]]);
   }
 
   function begin(id: string | undefined, startedAt: number, action: Action | undefined): Answer {
@@ -43,7 +56,8 @@ export function splitSocket(socket: Capture, measure: (capture: Capture) => void
     open.push(answer);
     asked = undefined;
     answeredAction = action;
-    measure(answer.capture);
+    if (hearsFirst && !isCatchingUp) measure(answer.capture);
+    else late.push(answer.capture);
     return answer;
   }
 
@@ -77,14 +91,15 @@ export function splitSocket(socket: Capture, measure: (capture: Capture) => void
     answer.id ??= id;
     answer.hasOutput ||= hasOutput;
     const isLast = message.done || message.error || message.aborted;
-    if (hasOutput || isLast || !message.start) answer.capture.take?.([at, [Kind.Extracted, message]]);
+    if (hasOutput || isLast || !message.start) tell(answer, [at, [Kind.Extracted, message]]);
     if (isLast) end(answer, at, message.aborted ? Ending.DeclaredAborted : Ending.Closed);
   }
 
-  socket.take = guarded(([at, fact]: Stamp) => {
+  function read([at, fact]: Stamp): void {
+    if (isClosed) return;
     if (fact[0] === Kind.End || fact[2] === 'close') {
       // A closed socket takes `send` without complaint, and sends nothing.
-      socket.dropped = true;
+      isClosed = socket.dropped = true;
       for (const answer of open)
         end(answer, at, fact[0] === Kind.End ? Ending.Aborted : Ending.DeclaredTruncated);
     } else if (
@@ -105,6 +120,26 @@ export function splitSocket(socket: Capture, measure: (capture: Capture) => void
       });
       if (message) route(at, message, action, Boolean(type));
     }
+  }
+
+  function readHeld(before = Infinity): void {
+    while (held[0] && held[0][0] < before) read(held.shift() as Stamp);
+  }
+
+  function measureLate(): void {
+    if (!isCatchingUp) for (const capture of late.splice(0)) measure(capture);
+  }
+
+  socket.take = guarded((stamp: Stamp) => {
+    const [at, [, , type]] = stamp;
+    hearsFirst ||= type === 'open';
+    if (type || hearsFirst) {
+      readHeld(at);
+      read(stamp);
+    } else if (held.push(stamp) === 1) setTimeout(guarded(() => (readHeld(), measureLate())));
+    measureLate();
   });
   for (const stamp of socket.queue.splice(0)) socket.take(stamp);
+  isCatchingUp = false;
+  measureLate();
 }

@@ -5,7 +5,8 @@ import { measure, stamp } from './engine-link.js';
 import { intercept, patch, replace } from './patch.js';
 import { capture } from './requests.js';
 
-const tapped = new WeakMap<EventTarget, Capture>();
+/** A socket is judged once, or each `send` would be another draw for `sampleRate`. */
+const tapped = new WeakMap<EventTarget, Capture | undefined>();
 
 /** Taps the page's `EventSource` or `WebSocket`. */
 export function tapSockets(name: 'EventSource' | 'WebSocket'): void {
@@ -15,7 +16,9 @@ export function tapSockets(name: 'EventSource' | 'WebSocket'): void {
   if (!(prototype instanceof EventTarget)) return;
 
   function adopt(socket: EventSource): EventSource {
-    const captured = !tapped.has(socket) && capture(isWebSocket ? 'websocket' : 'eventsource', socket.url);
+    if (tapped.has(socket)) return socket;
+    tapped.set(socket, undefined);
+    const captured = capture(isWebSocket ? 'websocket' : 'eventsource', socket.url);
     if (!captured || (isWebSocket && captured.interest !== Interest.Requested)) return socket;
     const listener = ({ type, data, timeStamp }: Partial<MessageEvent>): void =>
       stamp(captured, [Kind.Message, data, type, lastAction], timeStamp);
