@@ -1,0 +1,202 @@
+// Which requests get a report, and what the options and attributes do to it.
+import assert from 'node:assert/strict';
+import { after, before, test } from 'node:test';
+import { inEachBrowser } from '../support/browsers/index.js';
+import { brief, openKit, scriptTag } from '../support/kit-page.js';
+import { ANSWER_TEXT } from '../support/plans.js';
+import { eventually, receiver } from '../support/receiver.js';
+import { serveScripted } from '../support/scripted.js';
+
+const COMPLETE = 'fetch openai-chat complete';
+const lastPart = ({ request }) => request.url.split('/').at(-1);
+
+/** Runs in the page: one answer from each path, as a type that does not say "stream". */
+async function askAt(paths, count) {
+  const { ANSWER, chat, take } = window.kit;
+  for (const path of paths) await chat(fetch, { ...ANSWER, headers: { 'content-type': 'text/plain' } }, path);
+  return take(count, window.list);
+}
+
+inEachBrowser(
+  'options',
+  (browser) => {
+    let server;
+    before(async () => (server = await serveScripted()));
+    after(() => server.close());
+    const open = (attributes) => openKit(browser, server, scriptTag(attributes));
+    const warnings = () => browser.evaluate(() => window.warnings);
+
+    test('a route is remembered once it has streamed a model’s output, and a feed never is', async () => {
+      await open();
+      const reports = await browser.evaluate(async () => {
+        const { ANSWER, POST, event, server, show, take, warmUp } = window.kit;
+        await warmUp();
+        const { url } = server();
+        const failure = { status: 503, headers: { 'content-type': 'text/plain' }, steps: ['Busy'] };
+        const feed = { steps: Array.from({ length: 3 }, (_, unread) => event({ unread })) };
+        for (const plan of [feed, failure]) await show(fetch(url(plan, 'news'), POST));
+        for (const plan of [failure, ANSWER, failure]) await show(fetch(url(plan, 'talk'), POST));
+        await show(fetch(url(failure, 'talk')));
+        return take(2);
+      });
+      assert.deepEqual(reports.map(brief).sort(), [COMPLETE, 'fetch unknown error http']);
+      assert.deepEqual(reports.map(lastPart), ['talk', 'talk']);
+      assert.deepEqual(await warnings(), []);
+    });
+
+    test('a matched stream that nothing can read gives byte timings and one hint', async () => {
+      await open('data-match="/house"');
+      const reports = await browser.evaluate(async () => {
+        const { POST, event, pause, server, take } = window.kit;
+        const steps = [pause(50), event({ t: 'Hello' }), pause(50), event({ t: ' there' })];
+        const { url } = server();
+        for (let time = 0; time < 2; time++) await (await fetch(url({ steps }, 'house'), POST)).text();
+        return take(2);
+      });
+      assert.deepEqual(reports.map(brief), Array(2).fill('fetch unknown complete'));
+      for (const { timing, tokens, speed } of reports) {
+        assert.ok(timing.firstByteMs >= 45 && timing.endMs >= 95);
+        assert.deepEqual([timing.firstOutputMs, tokens.output, speed.tokensPerSecond], [null, null, null]);
+      }
+      const hints = await warnings();
+      assert.equal(hints.length, 1);
+      assert.match(hints[0], /extract/);
+    });
+
+    for (const [kind, source] of Object.entries({
+      strings: `{ match: '/house', ignore: 'house-private' }`,
+      'regular expressions with state': String.raw`{ match: /\/house/g, ignore: /private/g }`,
+      functions: `{ match: (url) => url.includes('/house'), ignore: (url) => url.includes('private') }`,
+    })) {
+      test(`match and ignore as ${kind}`, async () => {
+        await open('data-sample-rate="0"');
+        await browser.evaluate(`() => void (window.list = window.kit.observing(${source}))`);
+        const paths = ['house-private', 'house-private', 'other', 'house-1', 'house-2'];
+        assert.deepEqual((await browser.evaluate(askAt, paths, 2)).map(lastPart).sort(), [
+          'house-1',
+          'house-2',
+        ]);
+      });
+    }
+
+    test('data-match and data-ignore take lists', async () => {
+      await open('data-match="/one  /two" data-ignore=" two-private\n/completions"');
+      const reports = await browser.evaluate(
+        askAt,
+        ['two-private', 'chat/completions', 'three', 'one', 'two'],
+        2,
+      );
+      assert.deepEqual(reports.map(lastPart).sort(), ['one', 'two']);
+    });
+
+    test('describe names the route and adds to labels, and the query stays out', async () => {
+      await open();
+      const [report] = await browser.evaluate(async () => {
+        const { ANSWER, observing, server, show, take } = window.kit;
+        const list = observing({
+          labels: { release: '1.2', plan: 'free' },
+          describe: ({ url, method, headers }) => ({
+            url: url.replace(/case\/[^/]+/, 'case/:id'),
+            labels: { method, plan: headers.get('x-house') },
+          }),
+        });
+        await show(server().ask(ANSWER, { headers: { 'X-House': 'pro' } }));
+        return take(1, list);
+      });
+      assert.equal(report.request.url, `${server.origin}/case/:id/chat/completions`);
+      assert.deepEqual(report.labels, { release: '1.2', plan: 'pro', method: 'POST' });
+    });
+
+    for (const rate of ['0.5', '0,5']) {
+      test(`data-sample-rate="${rate}" keeps or leaves each turn whole`, async () => {
+        await open(`data-sample-rate="${rate}"`);
+        const reports = await browser.evaluate(async () => {
+          const { ANSWER, chat, take } = window.kit;
+          const { random } = Math;
+          for (const draw of [0.7, 0.2, 0.5, 0.49]) {
+            Math.random = () => draw;
+            streamgauge.startTurn();
+            Math.random = random;
+            for (const round of [1, 2]) await chat(fetch, ANSWER, `${draw}-${round}`);
+          }
+          return take(4);
+        });
+        assert.deepEqual(reports.map(lastPart).sort(), ['0.2-1', '0.2-2', '0.49-1', '0.49-2']);
+      });
+    }
+
+    test('a sample rate of 0 loads nothing more, and one that is no rate is named', async () => {
+      await open('data-sample-rate="0"');
+      const loaded = await browser.evaluate(async () => {
+        await window.kit.chat();
+        return performance.getEntriesByType('resource').map(({ name }) => name.split('/dist/')[1]);
+      });
+      assert.deepEqual(loaded.filter(Boolean), ['streamgauge.js']);
+      for (const rate of ['10%', '50', '-1']) {
+        await open(`data-sample-rate="${rate}"`);
+        assert.deepEqual(await warnings(), ['streamgauge: sampleRate must be from 0 to 1']);
+      }
+    });
+
+    test('data-root says where answers appear', async () => {
+      await open('data-root="main"');
+      const reports = await browser.evaluate(async () => {
+        const { ANSWER, POST, delta, FINISH, server, show, take, warmUp } = window.kit;
+        await warmUp();
+        const main = document.body.appendChild(document.createElement('main'));
+        await show(fetch(server().url(ANSWER, 'inside'), POST), main);
+        await show(fetch(server().url({ steps: [delta('Shown somewhere else'), FINISH] }, 'outside'), POST));
+        return take(2);
+      });
+      assert.deepEqual(
+        reports.map((report) => [lastPart(report), report.timing.visibleUnavailable]),
+        [
+          ['inside', null],
+          ['outside', 'not-found'],
+        ],
+      );
+    });
+
+    for (const [tokenizer, source] of Object.entries({ exact: 'o200k_base', estimate: 'estimate' })) {
+      test(`data-tokenizer="${tokenizer}"`, async () => {
+        await open(`data-tokenizer="${tokenizer}"`);
+        assert.equal((await browser.evaluate(askAt, ['chat/completions'], 1))[0].tokens.source, source);
+      });
+    }
+
+    test('data-assets-url says where the wasm is', async () => {
+      await open(`data-assets-url="${server.otherOrigin}/dist"`);
+      assert.deepEqual((await browser.evaluate(askAt, ['chat/completions'], 1)).map(brief), [COMPLETE]);
+      const loaded = await browser.evaluate(() =>
+        performance.getEntriesByType('resource').map(({ name }) => name),
+      );
+      assert.deepEqual(
+        loaded.filter((name) => name.endsWith('.wasm')),
+        [`${server.otherOrigin}/dist/engine.wasm`],
+      );
+    });
+
+    test('data-widget adds the widget, and the page still has one report', async () => {
+      await open('data-widget');
+      const [text, reports] = await browser.evaluate(async () => {
+        const { chat, take, until } = window.kit;
+        await until(() => document.querySelector('body > streamgauge-widget'));
+        return [await chat(), await take(1)];
+      });
+      assert.deepEqual([text, reports.map(brief)], [ANSWER_TEXT, [COMPLETE]]);
+    });
+
+    test('data-beacon sends reports, and no request of ours is measured, whatever matches', async () => {
+      const collect = (server.routes['/collect'] = receiver());
+      // Without sendBeacon the exporter uses fetch.
+      const tag = scriptTag('data-beacon="/collect" data-match="/" data-tokenizer="exact"');
+      await openKit(browser, server, `<script>delete Navigator.prototype.sendBeacon</script>${tag}`);
+      const reports = await browser.evaluate(askAt, ['chat/completions'], 1);
+      await browser.evaluate(() => dispatchEvent(new Event('pagehide')));
+      await eventually(() => collect.bodies.some((body) => body.includes(reports[0].id)));
+      reports.push(...(await browser.evaluate(() => window.kit.take(0))));
+      assert.deepEqual(reports.map(lastPart), ['completions']);
+    });
+  },
+  ['chromium'],
+);
