@@ -13,8 +13,6 @@ export function stampFailure(capture: Capture, error: unknown): void {
   stamp(capture, [Kind.End, timedOut ? Ending.TimedOut : signal?.aborted ? Ending.Aborted : Ending.Failed]);
 }
 
-const isTypeError = (error: unknown): boolean => (error as Error | undefined)?.name === 'TypeError';
-
 function relay(native: Response, capture: Capture): ReadableStream {
   const { signal } = capture;
   const body = native.body as ReadableStream<Chunk>;
@@ -70,7 +68,7 @@ function relay(native: Response, capture: Capture): ReadableStream {
     // An abort fails all that the page has yet to read, even where we have read to the end. WebKit has an
     // error of its own for that, which a used body still gives.
     if (signal?.aborted && finish)
-      await native.text().catch((error: unknown) => fail(isTypeError(error) ? signal.reason : error));
+      await native.text().catch((error: Error) => fail(error?.name === 'TypeError' ? signal.reason : error));
     if (!unread.length) return;
     let chunk = unread.shift() as Chunk;
     // One read of the network gives all that has come. Chunk by chunk, a slow page would never catch up.
@@ -117,13 +115,15 @@ function disguise(copy: Response, { url, type, redirected, headers }: Response, 
       return disguise(Response.prototype.clone.call(this), this, capture);
     },
   };
-  // Any failure of a constructed body is a TypeError in Chromium and an AbortError in Firefox, so one would
-  // pass an abort off as a network error, and the other a network error as an abort.
+  // Browsers do not pass on why a constructed body failed, so an abort would look like a network error, or
+  // the reverse. Only Chromium's "Failed to fetch", for a network error, is what it says natively.
   for (const key of ['text', 'json', 'blob', 'bytes', 'arrayBuffer', 'formData']) {
     mask[key] &&= function (this: Response) {
       const wasUsed = this.bodyUsed;
       return methods[key]?.call(this).catch((error: unknown) => {
-        throw wasUsed || (isTypeError(error) && !capture.signal?.aborted) ? error : (capture.error ?? error);
+        throw wasUsed || (/to fetch/.test(error as string) && !capture.signal?.aborted)
+          ? error
+          : (capture.error ?? error);
       });
     };
   }

@@ -192,8 +192,8 @@ export default {
   'a connection that breaks under a reader': breaks(({ body }) => readAll(body.getReader())),
   'a connection that breaks under text()': {
     ...breaks((response) => response.text()),
-    // Both are a TypeError, in other words.
-    allow: { firefox: ({ rejected }) => rejected.split(':')[0] },
+    // Firefox calls a reset an abort here, and the tap gives the TypeError that a reader gets.
+    allow: { firefox: ({ rejected }) => /TypeError|AbortError/.test(rejected) },
   },
   'a stream that ends too soon': {
     reports: ['truncated'],
