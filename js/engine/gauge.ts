@@ -109,9 +109,11 @@ export class Gauge implements Tenant, Resident {
 
     const relevance = this.#isConfirmed ? Relevance.Reported : this.#feed.relevance();
     if (relevance === Relevance.Ignored || this.#feed.isStandingChannel()) return this.#discard();
-    // A feed of unknown content costs nothing until it proves to be a model's.
-    if (!this.#identity && (relevance === Relevance.Reported || capture.interest))
-      this.#beginWatching(isBacklog);
+    // A feed of unknown content costs nothing until it proves to be a model's. With XHR that would be too
+    // late, since the page hears of the text first.
+    const isWorthWatching =
+      relevance === Relevance.Reported || capture.interest || capture.transport === 'xhr';
+    if (!this.#identity && isWorthWatching) this.#beginWatching(isBacklog);
     if (!this.#isConfirmed && relevance === Relevance.Reported) this.#confirm();
     this.#isAnswering = this.#isConfirmed && this.#stream.hasAnswer();
     this.#around?.paint?.textArrived();

@@ -7,6 +7,9 @@ import { chatPage } from '../support/chat-page.js';
 import { chatWrites, paced, words } from '../support/paced.js';
 import { serve } from '../support/server.js';
 
+/** A browser may run the page's next callback before the task that dates our frame. */
+const FRAME_MS = 17;
+
 const STORY = 'A small gauge once measured every stream that passed, and nobody ever noticed it.';
 const CATS = 'Sure, here is a note on cats. They sleep through most of the day.';
 const DOGS = 'Sure, here is a word on dogs. They want to go outside right now.';
@@ -63,7 +66,7 @@ inEachBrowser('visible text', (browser) => {
       // Our clock starts inside the page's call to fetch, a moment after its own stamp.
       const skew = Math.max(2, result.stamps[url].sentAt - result.stamps[url].requestAt + 1);
       assert.ok(
-        timing[field] >= from - skew && timing[field] <= to + 2,
+        timing[field] >= from - skew && timing[field] <= to + FRAME_MS,
         `${field} not in ${from}..${to}: ${JSON.stringify(timing)}`,
       );
     };
