@@ -10,7 +10,7 @@ import { serve } from '../tests/support/server.js';
 import { readFileSync } from 'node:fs';
 
 const SECONDS = 3;
-const ROUNDS = Number(process.env.ROUNDS ?? 5);
+const ROUNDS = Number(process.env.ROUNDS ?? 3);
 const WRITE_EVERY_MS = 4;
 const PROSE = words(
   readFileSync(new URL('../docs/metrics.md', import.meta.url), 'utf8').replace(/[^a-z]+/gi, ' '),
