@@ -121,13 +121,9 @@ export async function createView(shell: Shell): Promise<View> {
     element: h(
       'div',
       { class: 'view' },
-      h(
-        'div',
-        { class: 'view-top' },
-        viewHeading(
-          'Benchmark endpoints',
-          'The median and the tail, under load, from this browser. Drop saved reports or beacons here to summarize and compare them.',
-        ),
+      viewHeading(
+        'Benchmark endpoints',
+        'The median and the tail, under load, from this browser. Drop saved reports or beacons here to summarize and compare them.',
         add,
       ),
       setup,

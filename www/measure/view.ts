@@ -158,13 +158,9 @@ export async function createView(shell: Shell): Promise<View> {
     element: h(
       'div',
       { class: 'view' },
-      h(
-        'div',
-        { class: 'view-top' },
-        viewHeading(
-          'Measure a chat',
-          'An ordinary chat page, measured from Send to the painted text. See where each wait comes from.',
-        ),
+      viewHeading(
+        'Measure a chat',
+        'An ordinary chat page, measured from Send to the painted text. See where each wait comes from.',
         saveAll,
       ),
       h('div', { class: 'scenarios', role: 'group', 'aria-label': 'Scenarios' }, buttons),

@@ -135,13 +135,9 @@ export async function createView(shell: Shell): Promise<View> {
     element: h(
       'div',
       { class: 'view' },
-      h(
-        'div',
-        { class: 'view-top' },
-        viewHeading(
-          'Feel a speed',
-          'One answer, streamed side by side. Move a slider and the race starts again.',
-        ),
+      viewHeading(
+        'Feel a speed',
+        'One answer, streamed side by side. Move a slider and the race starts again.',
         h('div', { class: 'toolbar race-settings' }, textChoice.element, length.element, add),
       ),
       ownPanel,

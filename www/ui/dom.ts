@@ -12,8 +12,9 @@ export function uniqueId(): string {
   return `id-${++lastId}`;
 }
 
-export function viewHeading(title: string, lede: string): HTMLElement {
-  return h('div', { class: 'view-heading' }, h('h1', { tabindex: -1 }, title), h('p', {}, lede));
+export function viewHeading(title: string, lede: string, beside?: HTMLElement): HTMLElement {
+  const heading = h('div', { class: 'view-heading' }, h('h1', { tabindex: -1 }, title), h('p', {}, lede));
+  return beside ? h('div', { class: 'view-top' }, heading, beside) : heading;
 }
 
 export function panel(title: string, ...children: Child[]): HTMLElement {
