@@ -25,7 +25,10 @@ const server = await serve({
   '/chat': paced(chatWrites(words('A few words are enough.'))),
 });
 const fetched = [];
-server.server.on('request', ({ url }) => url.startsWith('/dist/') && fetched.push(url.slice(6).split('?')[0]));
+server.server.on(
+  'request',
+  ({ url }) => url.startsWith('/dist/') && fetched.push(url.slice(6).split('?')[0]),
+);
 const browser = await launchChromium();
 const page = await browser.newPage();
 
