@@ -30,11 +30,13 @@ function stream(rate) {
 function timeReads() {
   window.delays = [];
   const { read } = ReadableStreamDefaultReader.prototype;
-  let [tapReader, arrivedAt] = [];
+  const readers = [];
+  let arrivedAt;
   ReadableStreamDefaultReader.prototype.read = function () {
-    tapReader ??= this;
+    if (!readers.includes(this)) readers.push(this);
     return read.call(this).then((result) => {
-      if (this === tapReader) arrivedAt = performance.now();
+      // The tap reads first.
+      if (this === readers[0]) arrivedAt = performance.now();
       else delays.push(performance.now() - arrivedAt);
       return result;
     });
