@@ -34,8 +34,9 @@ test('rustdoc has no warning', async () => {
   await run(root, ['cargo', 'doc', ...CRATE, '--no-deps', '--all-features'], { RUSTDOCFLAGS: '-D warnings' });
 });
 
-test('the native example gives the numbers that the wasm gives', async () => {
-  const native = JSON.parse((await example(RECORDING)).stdout);
+test('the native example gives the numbers that the wasm gives, to its six decimals', async () => {
+  const toSixDecimals = (_, value) => (typeof value === 'number' ? Math.round(value * 1e6) / 1e6 : value);
+  const native = JSON.parse((await example(RECORDING)).stdout, toSixDecimals);
   assert.deepEqual(
     [native.tokens.source, native.tokens.answer],
     ['o200k_base', recording.expect.answerTokens],
