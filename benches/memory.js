@@ -1,10 +1,9 @@
 // Memory as streams add up, in a page that keeps none of them.
-import { launchChromium } from '../tests/support/chromium.js';
-import { memoryRoutes, openMemoryPage } from '../tests/support/memory.js';
+import { launchInterpreter, memoryRoutes, openMemoryPage } from '../tests/support/memory.js';
 import { serve } from '../tests/support/server.js';
 
 const server = await serve(memoryRoutes);
-const browser = await launchChromium();
+const browser = await launchInterpreter();
 const { bytes, chat } = await openMemoryPage(browser, server.origin);
 
 const rows = {};
@@ -19,5 +18,5 @@ for (const streams of [0, 100, 1000, 2000]) {
   };
 }
 await Promise.all([browser.close(), server.close()]);
-console.log('Memory, with estimated tokens');
+console.log('Memory, with estimated tokens and no compiled JavaScript');
 console.table(rows);

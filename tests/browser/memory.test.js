@@ -2,13 +2,12 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { after, test } from 'node:test';
-import { launchChromium } from '../support/chromium.js';
-import { memoryRoutes, openMemoryPage } from '../support/memory.js';
+import { launchInterpreter, memoryRoutes, openMemoryPage } from '../support/memory.js';
 import { sse } from '../support/paced.js';
 import { serve } from '../support/server.js';
 
-/** Compiled code goes on growing for a while. One kilobyte kept for each stream would be three times this. */
-const HEAP_SLACK = 300_000;
+/** Room for the browser's own caches. A leak of about 100 bytes a stream would fill it. */
+const HEAP_SLACK = 100_000;
 
 async function endlessFeed(_, response) {
   response.writeHead(200, { 'content-type': 'text/event-stream' });
@@ -17,7 +16,7 @@ async function endlessFeed(_, response) {
 }
 
 const server = await serve({ ...memoryRoutes, '/feed': endlessFeed });
-const browser = await launchChromium();
+const browser = await launchInterpreter();
 after(() => Promise.all([browser.close(), server.close()]));
 
 function assertNoGrowth(before, later) {

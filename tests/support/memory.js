@@ -1,6 +1,7 @@
 // A page whose memory can be read: the JavaScript heap after collection, and the engine's wasm memory.
 /* global ask, memories, reports, sleep */
 import { chatPage, openChat } from './chat-page.js';
+import { launchChromium } from './chromium.js';
 import { chatWrites, paced, words } from './paced.js';
 
 function keepMemories() {
@@ -19,6 +20,10 @@ export const memoryRoutes = {
   '/memory': chatPage({ head: `<script>(${keepMemories})()</script>` }),
   '/v1/chat/completions': paced(chatWrites(answer, { firstAtMs: 0, gapMs: 0 })),
 };
+
+/** Compiled JavaScript lives on the heap, and grows by 300 kB or so as code gets hot. This browser only interprets. */
+export const launchInterpreter = () =>
+  launchChromium({ args: ['--js-flags=--no-opt --no-maglev --no-sparkplug'] });
 
 export async function openMemoryPage(browser, origin) {
   const page = await openChat(browser, `${origin}/memory`);
