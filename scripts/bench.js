@@ -4,7 +4,17 @@ import { installTestPrograms } from './browsers.js';
 import { fail, run } from './shell.js';
 import { setUpToolchain } from './toolchain.js';
 
-const ALL = ['transfer', 'counting', 'parsing', 'overhead', 'memory', 'simulator', 'summarize', 'core'];
+const ALL = [
+  'transfer',
+  'counting',
+  'parsing',
+  'overhead',
+  'profile',
+  'memory',
+  'simulator',
+  'summarize',
+  'core',
+];
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !ALL.includes(name));
 if (unknown) fail(`there is no benchmark "${unknown}". Choose from: ${ALL.join(', ')}.`);

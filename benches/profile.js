@@ -1,0 +1,58 @@
+// Where the tap's main-thread time goes: Chromium's trace of a stream, with the tap and without it.
+import {
+  RATES,
+  SECONDS,
+  chat,
+  close,
+  median,
+  open,
+  rounded,
+  traceMainThread,
+} from './support/streaming-page.js';
+
+const ROUNDS = 5;
+/** The page's own code runs only in microtasks, so every callback is ours. */
+const PARTS = {
+  'reading: the page and the relay': /^RunMicrotasks$/,
+  'callbacks: parsing, finding text': /^FunctionCall$/,
+  'scheduling tasks and frames': /^(RunTask|FireAnimationFrame|TimerFire)$/,
+  'layout and paint': /Layout|Layer|Paint|Commit/,
+  'compiling, collecting, the rest': /./,
+};
+
+/** Each event's own time, without that of the events inside it, added up by part. */
+function millisecondsByPart(events) {
+  const totals = Object.fromEntries(Object.keys(PARTS).map((part) => [part, 0]));
+  const around = [];
+  for (const { name, ts, dur, tdur } of events) {
+    while (around.at(-1)?.end <= ts) around.pop();
+    const part = Object.keys(PARTS).find((part) => PARTS[part].test(name));
+    totals[part] += tdur / 1000;
+    if (around.length > 0) totals[around.at(-1).part] -= tdur / 1000;
+    around.push({ part, end: ts + dur });
+  }
+  return totals;
+}
+
+async function profile(rate, tap) {
+  const { page } = await open({}, tap);
+  const events = await traceMainThread(page, () => chat(page, rate));
+  await page.close();
+  return millisecondsByPart(events);
+}
+
+for (const rate of RATES) {
+  const [bare, tapped] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    bare.push(await profile(rate, false));
+    tapped.push(await profile(rate, true));
+  }
+  const rows = Object.keys(PARTS).map((part) => {
+    const [without, withTap] = [bare, tapped].map((runs) => median(runs.map((totals) => totals[part])));
+    const share = rounded((withTap - without) / (SECONDS * 10), 1);
+    return [part, { 'no tap, ms': rounded(without, 0), 'tap, ms': rounded(withTap, 0), 'ours, %': share }];
+  });
+  console.log(`Main-thread time at ${rate} tokens a second for ${SECONDS} s; the median of ${ROUNDS} rounds`);
+  console.table(Object.fromEntries(rows));
+}
+await close();
