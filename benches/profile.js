@@ -1,16 +1,8 @@
 // Where the tap's main-thread time goes: Chromium's trace of a stream, with the tap and without it.
-import {
-  RATES,
-  SECONDS,
-  chat,
-  close,
-  median,
-  open,
-  rounded,
-  traceMainThread,
-} from './support/streaming-page.js';
+import { SECONDS, chat, close, median, open, rounded, traceMainThread } from './support/streaming-page.js';
 
 const ROUNDS = 5;
+const SCENARIOS = [{ rate: 50 }, { rate: 3000 }, { rate: 3000, nodes: 10_000 }];
 /** The page's own code runs only in microtasks, so every callback is ours. */
 const PARTS = {
   'reading: the page and the relay': /^RunMicrotasks$/,
@@ -34,25 +26,31 @@ function millisecondsByPart(events) {
   return totals;
 }
 
-async function profile(rate, tap) {
-  const { page } = await open({}, tap);
-  const events = await traceMainThread(page, () => chat(page, rate));
+async function profile(scenario, tap) {
+  const { page } = await open(scenario, tap);
+  const events = await traceMainThread(page, () => chat(page, scenario.rate));
   await page.close();
-  return millisecondsByPart(events);
+  return { ...millisecondsByPart(events), frames: events.filter(({ name }) => name === 'Layout').length };
 }
 
-for (const rate of RATES) {
+console.log(
+  `Main-thread time over ${SECONDS} s, without the tap and with it; the median of ${ROUNDS} rounds`,
+);
+for (const scenario of SCENARIOS) {
   const [bare, tapped] = [[], []];
   for (let round = 0; round < ROUNDS; round++) {
-    bare.push(await profile(rate, false));
-    tapped.push(await profile(rate, true));
+    bare.push(await profile(scenario, false));
+    tapped.push(await profile(scenario, true));
   }
+  const medians = (figure) => [bare, tapped].map((runs) => median(runs.map((run) => run[figure])));
   const rows = Object.keys(PARTS).map((part) => {
-    const [without, withTap] = [bare, tapped].map((runs) => median(runs.map((totals) => totals[part])));
+    const [without, withTap] = medians(part);
     const share = rounded((withTap - without) / (SECONDS * 10), 1);
     return [part, { 'no tap, ms': rounded(without, 0), 'tap, ms': rounded(withTap, 0), 'ours, %': share }];
   });
-  console.log(`Main-thread time at ${rate} tokens a second for ${SECONDS} s; the median of ${ROUNDS} rounds`);
+  const { rate, nodes } = scenario;
+  const frames = medians('frames').join(' and ');
+  console.log(`${rate} tokens a second${nodes ? ` among ${nodes} nodes` : ''}, in ${frames} frames`);
   console.table(Object.fromEntries(rows));
 }
 await close();
