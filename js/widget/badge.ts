@@ -4,12 +4,12 @@ import { type Quantity, UNKNOWN, formatCount } from '../views/format.js';
 import { describeOutcome } from '../views/wording.js';
 import { STAGES, liveFigures, quantity, reportFigures } from './figures.js';
 import { icon } from './icons.js';
-import type { Session } from './session.js';
+import type { RequestLog } from './request-log.js';
 
 const cell = (value: Quantity, caption: string): Child =>
   h('span', { class: 'cell' }, h('b', {}, quantity(value)), ' ', h('span', {}, caption), ' ');
 
-function readings({ running, latest }: Session): Child {
+function readings({ running, latest }: RequestLog): Child {
   if (running) {
     const { live } = running;
     const { visible, speed } = liveFigures(live);
@@ -44,12 +44,12 @@ function readings({ running, latest }: Session): Child {
   ];
 }
 
-export function badgeContent(session: Session, simulating: boolean): Child {
-  const simulated = (session.running?.live ?? session.latest?.report)?.simulated;
+export function badgeContent(requestLog: RequestLog, simulating: boolean): Child {
+  const simulated = (requestLog.running?.live ?? requestLog.latest?.report)?.simulated;
   return [
     icon('gauge'),
     h('span', { class: 'unseen' }, 'streamgauge: '),
     (simulating || simulated) && h('span', { class: 'tag' }, simulated ? 'simulated ' : 'simulating '),
-    readings(session),
+    readings(requestLog),
   ];
 }

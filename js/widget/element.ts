@@ -2,7 +2,7 @@
 import { observe } from '../index.js';
 import type { WidgetOptions } from '../tap/capture.js';
 import { type Frame, createFrame } from './frame.js';
-import { Session } from './session.js';
+import { RequestLog } from './request-log.js';
 import { Simulation } from './simulation.js';
 import { Statistics } from './statistics.js';
 
@@ -20,7 +20,7 @@ export class StreamgaugeWidget extends Base {
 
   readonly #changed = () => this.#frame?.update();
   readonly #assetsUrl = () => this.getAttribute('assets-url') ?? undefined;
-  readonly #session = new Session(this.#changed);
+  readonly #requestLog = new RequestLog(this.#changed);
   readonly #simulation = new Simulation(this.#changed, this.#assetsUrl);
   readonly #statistics = new Statistics(this.#changed, this.#assetsUrl);
   #frame: Frame | undefined;
@@ -43,16 +43,16 @@ export class StreamgaugeWidget extends Base {
       Reflect.deleteProperty(this, 'open');
       this.open = open;
     }
-    this.#frame ??= createFrame(this, this.#session, this.#simulation, this.#statistics);
+    this.#frame ??= createFrame(this, this.#requestLog, this.#simulation, this.#statistics);
     this.#frame.arrange();
     const options: WidgetOptions = {
-      onUpdate: (live) => this.#session.progress(live),
+      onUpdate: (live) => this.#requestLog.progress(live),
       assetsUrl: this.#assetsUrl(),
       widget: true,
       reroute: (inner) => this.#simulation.reroute(inner),
     };
     this.#stop = pageObserve()((report) => {
-      this.#session.add(report);
+      this.#requestLog.add(report);
       this.#frame?.announce(report);
     }, options);
   }
@@ -61,7 +61,7 @@ export class StreamgaugeWidget extends Base {
     this.#stop?.();
     this.#stop = undefined;
     this.#simulation.stop();
-    this.#session.forgetRunning();
+    this.#requestLog.forgetRunning();
   }
 
   attributeChangedCallback(name: string): void {

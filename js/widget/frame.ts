@@ -10,7 +10,7 @@ import { icon } from './icons.js';
 import { Mover } from './mover.js';
 import panelCss from './panel.css';
 import { createPanel } from './panel.js';
-import type { Session } from './session.js';
+import type { RequestLog } from './request-log.js';
 import type { Simulation } from './simulation.js';
 import type { Statistics } from './statistics.js';
 
@@ -35,7 +35,7 @@ function spoken(report: Report): string {
 
 export function createFrame(
   host: HTMLElement,
-  session: Session,
+  requestLog: RequestLog,
   simulation: Simulation,
   statistics: Statistics,
 ): Frame {
@@ -56,7 +56,7 @@ export function createFrame(
     host.hidden = true;
   });
   const header = h('header', {}, icon('gauge'), h('h2', {}, 'streamgauge'), move, minimize, close);
-  const panel = createPanel(header, session, simulation, statistics, (text) => setText(status, text));
+  const panel = createPanel(header, requestLog, simulation, statistics, (text) => setText(status, text));
   const badge = h('button', {
     class: 'badge',
     'aria-expanded': 'false',
@@ -83,7 +83,7 @@ export function createFrame(
   function update(): void {
     if (host.hidden || !host.isConnected) return;
     if (isOpen()) panel.update();
-    else fill(badge, badgeContent(session, simulation.active));
+    else fill(badge, badgeContent(requestLog, simulation.active));
   }
 
   function arrange(): void {

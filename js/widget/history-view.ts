@@ -6,7 +6,7 @@ import { formatCount, formatMs, formatNumber, formatPercent, formatRate } from '
 import { describeOutcome, describePrompt } from '../views/wording.js';
 import { reportRate } from './figures.js';
 import { note, section, table } from './parts.js';
-import type { Entry } from './session.js';
+import type { Entry } from './request-log.js';
 import type { History } from './statistics.js';
 
 const LABELS: Record<string, string> = {

@@ -4,7 +4,7 @@ import { formatCount, formatMs } from '../views/format.js';
 import { chart } from './chart.js';
 import { STAGES, liveFigures } from './figures.js';
 import { headline, note, section, tag } from './parts.js';
-import type { Running } from './session.js';
+import type { Running } from './request-log.js';
 
 export function liveView({ live, samples }: Running): HTMLElement {
   const tokens = `≈${formatCount(live.estimatedTokens, 'token')}`;

@@ -6,7 +6,7 @@ import { fill, h } from '../views/dom.js';
 import { historyView } from './history-view.js';
 import { liveView } from './live-view.js';
 import { reportView } from './report-view.js';
-import type { Entry, Session } from './session.js';
+import type { Entry, RequestLog } from './request-log.js';
 import { createSimulateView } from './simulate-view.js';
 import type { Simulation } from './simulation.js';
 import type { Statistics } from './statistics.js';
@@ -31,7 +31,7 @@ const emptyView = (): HTMLElement =>
 
 export function createPanel(
   header: HTMLElement,
-  session: Session,
+  requestLog: RequestLog,
   simulation: Simulation,
   statistics: Statistics,
   say: (text: string) => void,
@@ -69,7 +69,7 @@ export function createPanel(
   }
 
   function pick(entry: Entry): void {
-    session.pick(entry);
+    requestLog.pick(entry);
     show('Request');
   }
 
@@ -85,7 +85,7 @@ export function createPanel(
   }
 
   function update(): void {
-    const { shown, entries } = session;
+    const { shown, entries } = requestLog;
     simulating.hidden = !simulation.active;
     if (tab === 'History') {
       const history = statistics.of(entries);

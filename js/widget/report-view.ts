@@ -17,7 +17,7 @@ import { copyButton } from './copy-button.js';
 import { providerSection, requestSection } from './details.js';
 import { reportFigures } from './figures.js';
 import { facts, headline, note, section, tag } from './parts.js';
-import type { Entry } from './session.js';
+import type { Entry } from './request-log.js';
 
 /** Why a number is missing or should be read with care. */
 function caveats({ timing, speed, page, limits, request }: Report): Child {

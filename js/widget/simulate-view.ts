@@ -3,7 +3,7 @@ import { fill, h, setText } from '../views/dom.js';
 import { formatMs, formatRate } from '../views/format.js';
 import { reportRate } from './figures.js';
 import { note, section } from './parts.js';
-import type { Entry } from './session.js';
+import type { Entry } from './request-log.js';
 import type { Choice, Simulation, SimulationState } from './simulation.js';
 
 const SPEEDS = {

@@ -1,6 +1,6 @@
 // The page's own percentiles. The module that computes them is downloaded when they are first looked at.
 import type { Summary } from '../generated/stats.js';
-import type { Entry } from './session.js';
+import type { Entry } from './request-log.js';
 
 export interface History {
   entries: readonly Entry[];

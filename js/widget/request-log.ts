@@ -28,7 +28,7 @@ export interface Running {
 
 const traceEntries = ({ report: { trace } }: Entry): number => trace.chunks.length + trace.painted.length;
 
-export class Session {
+export class RequestLog {
   /** Oldest first. The array is replaced when it changes, so a view can tell by identity. */
   entries: readonly Entry[] = [];
   #running = new Map<string, Running>();
