@@ -13,6 +13,8 @@ pub const FEED_BYTES: usize = 1 << 20;
 /// The same for a stream from a well-known path or the user's `match`, which is then only timed.
 pub const UNREAD_FRAMES: usize = 10_000;
 pub const UNREAD_BYTES: usize = 4 * EVENT_BYTES;
+/// The start of a body that is kept until its format is known, in case it proves to be bare text.
+pub const HELD_BYTES: usize = 1 << 20;
 /// Events whose ids are remembered, to know them if they are sent again.
 pub const REPLAY_EVENTS: usize = 1 << 16;
 /// Output text kept for exact counting and for finding it on screen: about two million English tokens.

@@ -72,6 +72,7 @@ export class AnswerWatch implements Viewer {
   textArrived(): void {
     if (this.#isStopped || this.hasAnswer === this.#stream.hasAnswer()) return;
     this.hasAnswer = !this.hasAnswer;
+    if (this.#stream.isBackdated()) return this.abandon(Unseen.EngineLate);
     if (this.hasAnswer) return this.#scene.requestFrame();
     // What was taken for the answer has turned out to be reasoning.
     this.#sightings = [];

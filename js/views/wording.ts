@@ -57,7 +57,7 @@ export const VISIBLE_UNAVAILABLE: Record<VisibleUnavailable, Term> = {
   },
   'engine-late': {
     label: 'not timed',
-    meaning: 'The answer began before streamgauge had loaded, so its first paint was missed.',
+    meaning: 'The answer began before streamgauge could look for it, so its first paint was missed.',
   },
   'no-page': { label: 'no page', meaning: 'This stream was measured outside a page.' },
 };

@@ -33,6 +33,13 @@ impl Decoder {
         }
     }
 
+    /// For a body that is known to be bare text, however it begins.
+    pub fn for_text() -> Self {
+        let mut decoder = Self::new("", Hints { expected: true, extract: false });
+        decoder.framer.assume_text();
+        decoder
+    }
+
     /// One read of the body.
     pub fn push(&mut self, mut bytes: &[u8], sink: &mut dyn Sink) {
         while !bytes.is_empty() && !self.is_foreign() {
@@ -85,6 +92,11 @@ impl Decoder {
     /// The stream showed nothing of a model's within the bounds. Nothing further is parsed or kept.
     pub fn is_foreign(&self) -> bool {
         self.reader.is_foreign()
+    }
+
+    /// The body itself is text, with no framing around it.
+    pub fn is_unframed(&self) -> bool {
+        self.framer.is_text()
     }
 
     /// The body was one document, not a stream of events.

@@ -1,6 +1,7 @@
 //! Takes one request's stamps, in order.
 
 use super::counting::texts_to_count;
+use super::held_reads::HeldReads;
 use super::outcome::{Ending, is_failure_status};
 use super::transcript::Transcript;
 use crate::dialect::{Decoder, Event, Extracted, Hints, Sink, prompt_texts};
@@ -43,6 +44,8 @@ pub struct Meter {
     pub(super) prompt: Option<Vec<String>>,
     interest: Interest,
     extractor: Option<Extractor>,
+    held: Option<HeldReads>,
+    is_backdated: bool,
     now: Millis,
 }
 
@@ -79,6 +82,8 @@ impl Meter {
             prompt: None,
             interest,
             extractor,
+            held: None,
+            is_backdated: false,
             now: Millis::ZERO,
         }
     }
@@ -95,12 +100,21 @@ impl Meter {
         let is_error_page = self.has_failed() && !content_type.contains("json");
         let interest = if is_error_page { Interest::StreamingType } else { self.interest };
         self.decoder = decoder(content_type, interest, self.extractor.is_some());
+        // The user's `extract` must see each message once.
+        let may_reread = interest > Interest::StreamingType && self.extractor.is_none() && !self.has_failed();
+        self.held = may_reread.then(|| HeldReads::new(content_type));
     }
 
     /// One read of the body.
     pub fn bytes(&mut self, at: Millis, bytes: &[u8]) {
-        if !bytes.is_empty() {
-            self.arrive(at, &mut |decoder, sink| decoder.push(bytes, sink));
+        if bytes.is_empty() {
+            return;
+        }
+        self.arrive(at, &mut |decoder, sink| decoder.push(bytes, sink));
+        match self.held.take().and_then(|held| held.with(self.now, bytes)) {
+            Some(held) if self.decoder.is_unframed() => self.reread_as_text(&held),
+            held if self.format() == Format::Unknown => self.held = held,
+            _ => {}
         }
     }
 
@@ -125,6 +139,13 @@ impl Meter {
     /// Only the first ending counts.
     pub fn end(&mut self, at: Millis, ending: Ending) {
         if self.end.is_none() {
+            // A model's structured output: a JSON document in no provider's shape, which came bit by bit.
+            if let Some(held) = self.held.take().filter(HeldReads::is_json_sent_as_text)
+                && self.is_unreadable()
+                && self.decoder.is_whole_document()
+            {
+                self.reread_as_text(&held);
+            }
             // What the decoder still holds came with the last read, not with the close.
             self.decode(&mut |decoder, sink| decoder.finish(sink));
             self.end = Some((self.advance(at), ending));
@@ -164,6 +185,11 @@ impl Meter {
     /// The format's own end, or an error, has come.
     pub fn is_over(&self) -> bool {
         self.transcript.is_done || self.transcript.has_error
+    }
+
+    /// The answer began before it was known for one, so a page may have shown it while nobody looked.
+    pub fn is_backdated(&self) -> bool {
+        self.is_backdated
     }
 
     pub fn has_output(&self) -> bool {
@@ -216,6 +242,19 @@ impl Meter {
             self.transcript.output.begin_read();
             self.decode(feed);
         }
+    }
+
+    fn reread_as_text(&mut self, held: &HeldReads) {
+        if !held.came_over_time() {
+            return;
+        }
+        self.decoder = Decoder::for_text();
+        self.transcript.forget_events();
+        for (at, bytes) in held.reads() {
+            self.now = at;
+            self.bytes(at, bytes);
+        }
+        self.is_backdated = self.first_answer_at().is_some_and(|at| at < self.now);
     }
 
     fn decode(&mut self, feed: &mut dyn FnMut(&mut Decoder, &mut dyn Sink)) {

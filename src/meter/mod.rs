@@ -6,6 +6,7 @@ mod chunks;
 mod counting;
 mod delivery;
 mod findings;
+mod held_reads;
 mod intake;
 mod live;
 mod main_thread;

@@ -65,6 +65,11 @@ impl Transcript {
         }
     }
 
+    pub fn forget_events(&mut self) {
+        let screen = self.screen.as_ref().map(|_| AnswerOnScreen::default());
+        *self = Self { screen, limits: std::mem::take(&mut self.limits), ..Self::default() };
+    }
+
     pub fn note_limit(&mut self, limit: Limit) {
         if !self.limits.contains(&limit) {
             self.limits.push(limit);

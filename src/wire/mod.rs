@@ -12,6 +12,7 @@ mod sse;
 mod text;
 
 pub(crate) use object_end::ObjectEnd;
+pub(crate) use sniff::BOM;
 use sniff::{Labelled, Layout};
 
 /// One whole unit of a stream.
@@ -96,7 +97,7 @@ impl Framer {
     fn begin(&mut self, layout: Layout, emit: Emit) {
         self.one_document &= matches!(layout, Layout::Lines | Layout::Array);
         let State::Sniffing(head) = std::mem::replace(&mut self.state, State::Closed) else { return };
-        let head = head.strip_prefix(sniff::BOM).unwrap_or(&head);
+        let head = head.strip_prefix(BOM).unwrap_or(&head);
         self.state = match layout {
             Layout::Aws => State::Aws(aws::EventStream::default()),
             // The head waits for the rest of its read, so that one read stays one frame.
@@ -125,6 +126,15 @@ impl Framer {
     /// Frees what is held, and ignores all further bytes.
     pub fn close(&mut self) {
         self.state = State::Closed;
+    }
+
+    /// Takes all further bytes for bare text, whatever they look like.
+    pub fn assume_text(&mut self) {
+        self.begin(Layout::Text, &mut |_| {});
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self.state, State::Text(_))
     }
 
     /// Neither the content type nor the bytes so far show more than one document.

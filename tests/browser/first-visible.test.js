@@ -45,6 +45,10 @@ const server = await serve({
   '/thinking': stream('Thinking about it, the answer is yes.'),
   '/short': stream('No.'),
   '/again': stream('again '.repeat(30)),
+  '/api/chat': (_, response) => {
+    response.writeHead(200, { 'content-type': 'text/plain', 'x-content-type-options': 'nosniff' }).write('1');
+    server.routes['/go-on'] = (_, signal) => (signal.end(), response.end('. Open the manual first.'));
+  },
   '/chinese': paced(chatWrites([...'你好，我是一个语言模型。很高兴见到你！'])),
 });
 after(server.close);
@@ -90,6 +94,20 @@ inEachBrowser('visible text', (browser) => {
     assertBoth('/story');
     const { timing } = reportOf('/story');
     assert.ok(timing.firstVisibleMs - timing.firstAnswerMs >= 298);
+  });
+
+  test('bare text that was shown before it was known for text has no visible time, not a late one', async () => {
+    const { reportOf } = await run(async () => {
+      const answer = bubble();
+      const reader = (await fetch('/api/chat', { method: 'POST' })).body.getReader();
+      answer.append(new TextDecoder().decode((await reader.read()).value));
+      await sleep(100);
+      await fetch('/go-on');
+      for (let read; !(read = await reader.read()).done;) answer.append(new TextDecoder().decode(read.value));
+    });
+    const { timing } = reportOf('/api/chat');
+    assert.equal(timing.firstOutputMs, timing.firstByteMs);
+    assert.deepEqual([timing.firstVisibleMs, timing.visibleUnavailable], [null, 'engine-late']);
   });
 
   test('a spinner, an avatar, hidden text and text for screen readers do not count', async () => {

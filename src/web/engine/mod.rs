@@ -96,6 +96,11 @@ impl Stream {
         self.meter.format() == Format::Text
     }
 
+    #[wasm_bindgen(js_name = isBackdated)]
+    pub fn is_backdated(&self) -> bool {
+        self.meter.is_backdated()
+    }
+
     #[wasm_bindgen(js_name = isOver)]
     pub fn is_over(&self) -> bool {
         self.meter.is_over()
