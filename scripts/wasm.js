@@ -77,7 +77,6 @@ const tokenizerModule = {
 
 const MODULES = [
   tokenizerModule,
-  // Modules are listed here, one a line.
   crateModule('engine', ['sim', 'stats'], ['--experimental-reset-state-function']),
   crateModule('stats', ['dialect', 'engine', 'estimate', 'meter', 'screen', 'sim', 'wire']),
   crateModule('sim', ['engine', 'stats']),
