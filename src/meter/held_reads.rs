@@ -3,7 +3,7 @@
 
 use crate::limits::HELD_BYTES;
 use crate::units::Millis;
-use crate::wire::BOM;
+use crate::wire::{BOM, content};
 
 #[derive(Default)]
 pub struct HeldReads {
@@ -31,8 +31,7 @@ impl HeldReads {
 
     /// A server labels its own JSON as JSON. Labelled as text, it is passing on what a model wrote.
     pub fn is_json_sent_as_text(&self) -> bool {
-        let start = self.bytes.strip_prefix(BOM).unwrap_or(&self.bytes).trim_ascii_start();
-        self.is_labelled_plain && matches!(start.first(), Some(b'{' | b'['))
+        self.is_labelled_plain && matches!(content(&self.bytes).first(), Some(b'{' | b'['))
     }
 
     pub fn came_over_time(&self) -> bool {

@@ -111,10 +111,11 @@ impl Meter {
             return;
         }
         self.arrive(at, &mut |decoder, sink| decoder.push(bytes, sink));
-        match self.held.take().and_then(|held| held.with(self.now, bytes)) {
-            Some(held) if self.decoder.is_unframed() => self.reread_as_text(&held),
-            held if self.format() == Format::Unknown => self.held = held,
-            _ => {}
+        let is_text = self.decoder.is_unframed();
+        let held = self.held.take().filter(|_| is_text || self.format() == Format::Unknown);
+        match held.and_then(|held| held.with(self.now, bytes)) {
+            Some(held) if is_text => self.reread_as_text(&held),
+            held => self.held = held,
         }
     }
 

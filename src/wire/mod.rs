@@ -12,7 +12,7 @@ mod sse;
 mod text;
 
 pub(crate) use object_end::ObjectEnd;
-pub(crate) use sniff::BOM;
+pub(crate) use sniff::{BOM, content};
 use sniff::{Labelled, Layout};
 
 /// One whole unit of a stream.

@@ -75,6 +75,7 @@ pub fn fallback(head: &[u8], labelled: Labelled) -> Layout {
     if labelled.text && !is_page && !is_binary { Layout::Text } else { Layout::Lines }
 }
 
-fn content(head: &[u8]) -> &[u8] {
+/// Past a byte order mark and white space.
+pub fn content(head: &[u8]) -> &[u8] {
     head.strip_prefix(BOM).unwrap_or(head).trim_ascii_start()
 }
