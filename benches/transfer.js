@@ -1,10 +1,9 @@
 // The bytes that a page really fetches at each stage, at gzip level 9, beside web-vitals and gpt-tokenizer.
 /* global ask */
-import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
-import { dist, root } from '../scripts/paths.js';
-import { gzippedSize } from '../scripts/sizes.js';
+import { root } from '../scripts/paths.js';
+import { distSize } from '../scripts/sizes.js';
 import { chatPage, reportsOf } from '../tests/support/chat-page.js';
 import { launchChromium } from '../tests/support/chromium.js';
 import { chatWrites, paced, words } from '../tests/support/paced.js';
@@ -57,7 +56,7 @@ const datadog = [
 ];
 
 function row(files, [peer, peerBytes] = []) {
-  const bytes = files.reduce((sum, file) => sum + gzippedSize(join(dist, file)), 0);
+  const bytes = distSize(files);
   return {
     files: files.join(' '),
     bytes,

@@ -1,6 +1,6 @@
 // Finds the programs that the tests drive, and installs them where the system's packages allow it.
 import { existsSync } from 'node:fs';
-import { attempt, findProgram } from './shell.js';
+import { attempt, fail, findProgram } from './shell.js';
 
 const PROGRAMS = {
   chromium: {
@@ -48,4 +48,10 @@ export function installTestPrograms(programs = Object.keys(PROGRAMS)) {
     for (const program of missing()) aptGet('install', '-y', ...PROGRAMS[program].packages);
   }
   return missing().map((program) => ({ program, hint: `install it or set ${PROGRAMS[program].setting}` }));
+}
+
+/** Stops everything if Chromium is missing and cannot be installed. `users` are named in the message. */
+export function requireChromium(users = 'the tests') {
+  for (const { program, hint } of installTestPrograms(['chromium']))
+    fail(`${users} need ${program}: ${hint}.`);
 }

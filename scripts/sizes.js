@@ -17,13 +17,15 @@ const BUDGETS = [
   },
 ];
 
-export const gzippedSize = (path) => gzipSync(readFileSync(path), { level: 9 }).length;
+const gzippedSize = (path) => gzipSync(readFileSync(path), { level: 9 }).length;
+
+export const distSize = (files) => files.reduce((sum, file) => sum + gzippedSize(join(dist, file)), 0);
 
 /** Each budget with the bytes, at gzip level 9, that `dist/` spends on it. */
 export function measureSizes() {
   return BUDGETS.map((entry) => ({
     ...entry,
-    bytes: entry.files.map((file) => join(dist, file)).reduce((sum, path) => sum + gzippedSize(path), 0),
+    bytes: distSize(entry.files),
   }));
 }
 

@@ -1,6 +1,6 @@
 // Loads a browser's beacons into ClickHouse. Its engine, chdb, takes 0.9 GB, so `npm test` leaves this out.
 import { join } from 'node:path';
-import { installTestPrograms } from './browsers.js';
+import { requireChromium } from './browsers.js';
 import { cache } from './paths.js';
 import { fail, findProgram, output, run } from './shell.js';
 
@@ -13,8 +13,7 @@ if (output(python, ['-c', 'import chdb']) === null) {
   run('python3', ['-m', 'venv', folder]);
   run(python, ['-m', 'pip', 'install', '--quiet', 'chdb']);
 }
-for (const { program, hint } of installTestPrograms(['chromium']))
-  fail(`the test needs ${program}: ${hint}.`);
+requireChromium();
 
 run('node', ['scripts/build.js', '--no-types']);
 run('node', ['--test', '--test-reporter=spec', 'tests/clickhouse/beacons.test.js'], {
