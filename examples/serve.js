@@ -6,6 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { simulateFetch } from '../dist/simulate.js';
+import { bundledExample } from '../tests/support/bundled-example.js';
 import { serve } from '../tests/support/server.js';
 import { serveChat } from './widget/serve.js';
 
@@ -35,22 +36,8 @@ const file = (path) => async (request, response) => {
   response.writeHead(200, { 'content-type': TYPES[extname(path)] }).end(body);
 };
 
-/** The library stays outside the bundle, where it finds its other files beside itself. */
-const libraryFromDist = {
-  name: 'library-from-dist',
-  setup: (bundler) =>
-    bundler.onResolve({ filter: /^streamgauge$|\/dist\/simulate\.js$/ }, ({ path }) => ({
-      path: path === 'streamgauge' ? '/dist/index.js' : '/dist/simulate.js',
-      external: true,
-    })),
-};
-
 /** Bundled on each request, so that a reload shows an edit. */
-const bundle = (path) => async (request, response) => {
-  const options = { entryPoints: [here(path)], bundle: true, format: 'esm', plugins: [libraryFromDist] };
-  const { outputFiles } = await build({ ...options, write: false, tsconfigRaw: {}, jsx: 'automatic' });
-  response.writeHead(200, { 'content-type': 'text/javascript' }).end(outputFiles[0].contents);
-};
+const bundle = (path) => async (request, response) => (await bundledExample(here(path)))(request, response);
 
 /** A route from a function that takes a Request and gives a Response. */
 const handledBy = (handler) => async (request, response, url) => {

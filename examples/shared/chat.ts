@@ -9,6 +9,26 @@ export interface Question {
   model: string;
 }
 
+const PAGE = `
+  <form>
+    <input name="prompt" aria-label="Message" value="Why is the sky blue?" required />
+    <button>Send</button>
+    <details>
+      <summary>Provider</summary>
+      <label>Base URL <input name="baseUrl" required /></label>
+      <label>API key <input name="apiKey" type="password" value="none" autocomplete="off" required /></label>
+      <label>Model <input name="model" value="mock" required /></label>
+    </details>
+  </form>
+  <p id="answer" aria-live="polite"></p>
+  <dl id="figures"></dl>
+  <details><summary>What the client returned</summary><pre id="result"></pre></details>
+  <details><summary>The report</summary><pre id="report"></pre></details>`;
+
+const main = document.querySelector('main') as HTMLElement;
+main.insertAdjacentHTML('beforeend', PAGE);
+(main.querySelector('[name=baseUrl]') as HTMLInputElement).defaultValue = main.dataset.baseUrl ?? '';
+
 const byId = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
 const element = (tag: string, textContent: string): HTMLElement =>
   Object.assign(document.createElement(tag), { textContent });

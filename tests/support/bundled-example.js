@@ -1,13 +1,14 @@
+import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { root } from '../../scripts/paths.js';
 
-/** A route that serves an example with its packages, and takes streamgauge from `/dist/`. */
+/** A route that serves an example with its packages. The library stays in `/dist/`, beside its other files. */
 export async function bundledExample(path) {
   const fromDist = {
     name: 'from-dist',
     setup: (bundler) =>
-      bundler.onResolve({ filter: /^streamgauge(\/|$)/ }, ({ path: name }) => ({
-        path: `/dist/${name.split('/')[1] ?? 'index'}.js`,
+      bundler.onResolve({ filter: /^streamgauge(\/|$)|\/dist\/simulate\.js$/ }, ({ path: name }) => ({
+        path: `/dist/${name === 'streamgauge' ? 'index' : basename(name, '.js')}.js`,
         external: true,
       })),
   };
@@ -17,6 +18,8 @@ export async function bundledExample(path) {
     bundle: true,
     format: 'esm',
     write: false,
+    tsconfigRaw: {},
+    jsx: 'automatic',
     plugins: [fromDist],
   });
   return (_, response) =>
