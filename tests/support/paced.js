@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { event } from './plans.js';
 
-export const sse = (data) => `data: ${typeof data === 'string' ? data : JSON.stringify(data)}\n\n`;
+export const sse = (data) => event(data);
 
 export const chatEvent = (delta, finish = null) =>
   sse({
