@@ -1,6 +1,6 @@
 import { messageOf } from './input/error.js';
 import { clearProblem, showProblem, showStatus } from './shell/notices.js';
-import { currentLink, followAddress, open } from './shell/router.js';
+import { currentLink, followAddress, open, showAddress } from './shell/router.js';
 import { h } from './ui/dom.js';
 
 async function copyLink(): Promise<void> {
@@ -10,7 +10,7 @@ async function copyLink(): Promise<void> {
   } catch (error) {
     return showProblem(messageOf(error));
   }
-  history.replaceState(null, '', link);
+  showAddress(link);
   try {
     await navigator.clipboard.writeText(link);
     showStatus('Link copied. It holds no text and no key.');

@@ -160,6 +160,23 @@ test('a damaged link names its fault, and the race keeps its settings', async (t
   }
 });
 
+test('a new address is not overwritten before the page has heard of it', async (t) => {
+  const page = await demo.open(t, '#simulate?a.rate=77&v=1');
+  // The event comes in a later task, and the page's update of the address may run first.
+  await page.addInitScript(() => addEventListener('hashchange', (event) => event.stopImmediatePropagation()));
+  await page.reload();
+  await page.getByRole('heading', { level: 1 }).waitFor();
+  const hash = await page.evaluate(async () => {
+    const slider = document.querySelector('.race-settings [type=range]');
+    slider.stepUp();
+    slider.dispatchEvent(new Event('input', { bubbles: true }));
+    location.hash = '#plan';
+    await new Promise((done) => setTimeout(done, 1000));
+    return location.hash;
+  });
+  assert.equal(hash, '#plan');
+});
+
 test('four lanes at 3,000 tokens a second keep to the clock and keep drawing', async (t) => {
   const lanes = [...'abcd'].map((letter) => `${letter}.rate=3000&${letter}.ttft=0`).join('&');
   const page = await demo.open(t, `#simulate?tokens=9000&${lanes}&v=1`);

@@ -23,6 +23,8 @@ const loaded = new Map<ViewName, Promise<View>>();
 let current: { name: ViewName; view: View } | undefined;
 let latestVisit = 0;
 let addressTimer: number | undefined;
+/** The hash last followed or written. A new one is in the address bar a task before `hashchange` tells of it. */
+let knownHash = '';
 
 const isView = (name: string): name is ViewName => Object.hasOwn(VIEWS, name);
 
@@ -65,12 +67,18 @@ export async function currentLink(): Promise<string> {
   return new URL(location.pathname + hash, location.href).href;
 }
 
+export function showAddress(address: string): void {
+  if (location.hash !== knownHash) return;
+  history.replaceState(null, '', address);
+  knownHash = location.hash;
+}
+
 function settingsChanged(): void {
   const visit = latestVisit;
   clearTimeout(addressTimer);
   addressTimer = setTimeout(async () => {
     const address = await currentLink().catch(() => `#${current?.name}`);
-    if (visit === latestVisit) history.replaceState(null, '', address);
+    if (visit === latestVisit) showAddress(address);
   }, ADDRESS_DELAY_MS);
 }
 
@@ -81,6 +89,7 @@ export async function open(file: SavedFile, fileName: string): Promise<void> {
   await view.openFile?.(file, fileName);
   latestVisit++;
   if (current?.name !== name) history.pushState(null, '', `#${name}`);
+  knownHash = location.hash;
   display(name, view);
   settingsChanged();
 }
@@ -88,6 +97,7 @@ export async function open(file: SavedFile, fileName: string): Promise<void> {
 export async function followAddress(): Promise<void> {
   const visit = ++latestVisit;
   const { hash } = location;
+  knownHash = hash;
   const asked = viewOfLink(hash) || FIRST_VIEW;
   const name = isView(asked) ? asked : (current?.name ?? FIRST_VIEW);
   const refuse = (reason: string): void => showProblem(`This link cannot be opened. ${reason}`);
