@@ -4,10 +4,10 @@ import { analyze } from './engine/analyze.js';
 import { Host } from './engine/host.js';
 import { loadWasm } from './engine/runtime.js';
 
-export async function connect(link: Link, { assetsUrl, fetch }: Tap): Promise<Engine> {
-  await loadWasm(assetsUrl, fetch);
+export async function connect(link: Link, tap: Tap): Promise<Engine> {
+  await loadWasm(tap.assetsUrl, tap.fetch);
   // An earlier try that was given up may have come through after all.
-  return (link.engine ??= new Host(link, assetsUrl));
+  return (link.engine ??= new Host(link, tap));
 }
 
 /** They find their wasm where the page's observers do, unless told otherwise. */

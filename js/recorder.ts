@@ -7,7 +7,7 @@ import { mustRelay } from './recorder/responses.js';
 
 export function startRecording(tap: Tap): Recording {
   const log = new Log(tap);
-  const actions = new Actions(log);
+  const actions = new Actions(tap, log);
   const channels = new Channels(tap, log, actions);
   return {
     take(entry) {

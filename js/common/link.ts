@@ -143,7 +143,7 @@ export interface Engine {
 }
 
 /** What the recorder gives the engine. */
-export interface Link extends Pick<Tap, 'observers' | 'sampled' | 'modelRoutes'> {
+export interface Link {
   /** Whether the screen is watched, and channels of unknown content are recorded. */
   isFollowing: boolean;
   record(...entry: Entry): Entry;

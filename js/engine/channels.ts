@@ -8,6 +8,8 @@ import { CLOSING_EVENTS, bodyText, factOf, openingOf } from './observations.js';
 import type { Callbacks } from './runtime.js';
 import { optionsOf } from './settings.js';
 
+const OUTCOME = /^(complete|aborted|truncated|error)$/;
+
 export interface OpenChannel {
   id: number;
   channel: Channel;
@@ -16,6 +18,13 @@ export interface OpenChannel {
   /** Facts that wait for a Blob before them to be read. */
   reading?: Promise<void>;
 }
+
+/** The page may pass anything to the `end` of `start()`. */
+const hasUnknownOutcome = (fact: ChannelFact | RawFact): boolean =>
+  typeof fact === 'object' &&
+  'ended' in fact &&
+  typeof fact.ended === 'object' &&
+  !OUTCOME.test(fact.ended.declared);
 
 export class Channels implements Callbacks {
   readonly byId = new Map<number, OpenChannel>();
@@ -32,6 +41,13 @@ export class Channels implements Callbacks {
     const open = this.#open.get(channel);
     const fact = open && factOf(raw, channel, open.options);
     if (!fact) return;
+    if (hasUnknownOutcome(raw)) {
+      channel.observers[0]?.onLost?.(
+        new TypeError('streamgauge: an outcome is complete, aborted, truncated or error'),
+      );
+      channel.isDropped = true;
+      return this.take(at, 'dropped', channel);
+    }
     const observe = (fact: ChannelFact): void => this.#observe([at, { channel: [open.id, fact] }]);
     if (!open.reading && !(fact instanceof Promise)) return observe(fact);
     open.reading = Promise.resolve(open.reading)

@@ -1,6 +1,14 @@
 // Feeds the page's session in batches, and carries out what it asks for.
 import { REMEMBERED_ROUTES } from '../common/limits.js';
-import { type Engine, type Entry, type Link, type Observer, hasScreen, routeOf } from '../common/link.js';
+import {
+  type Engine,
+  type Entry,
+  type Link,
+  type Observer,
+  type Tap,
+  hasScreen,
+  routeOf,
+} from '../common/link.js';
 import { outsideZone } from '../common/zone.js';
 import type { Observation, Step, Update } from '../generated/session.js';
 import { Channels } from './channels.js';
@@ -23,7 +31,7 @@ const isRunning = (observer: Observer): boolean => observer.onReport !== undefin
 
 export class Host implements Engine {
   readonly #link: Link;
-  readonly #assetsUrl: string | undefined;
+  readonly #tap: Tap;
   readonly #channels = new Channels((observation) => this.#enqueue(observation));
   readonly #elements = new Elements();
   #session: Session | undefined;
@@ -35,10 +43,10 @@ export class Host implements Engine {
   #isFrameRequested = false;
   #isFeeding = false;
 
-  constructor(link: Link, assetsUrl: string | undefined) {
+  constructor(link: Link, tap: Tap) {
     this.#link = link;
-    this.#assetsUrl = assetsUrl;
-    warmUp(link);
+    this.#tap = tap;
+    warmUp(tap);
   }
 
   take(entry: Entry): void {
@@ -63,7 +71,7 @@ export class Host implements Engine {
 
   #everyObserver(): Observer[] {
     return [
-      ...this.#link.observers,
+      ...this.#tap.observers,
       ...[...this.#channels.byId.values()].flatMap(({ channel }) => channel.observers),
     ];
   }
@@ -122,7 +130,7 @@ export class Host implements Engine {
       clearTimeout(this.#timer);
       [this.#timerAt, this.#queuedBytes] = [Infinity, 0];
       const session = (this.#session ??= openSession(this.#channels, (reason) => this.#lose(reason)));
-      if (this.#isPageStateStale) session.observe([[0, { page: pageStateOf(this.#link) }]]);
+      if (this.#isPageStateStale) session.observe([[0, { page: pageStateOf(this.#tap) }]]);
       this.#isPageStateStale = false;
 
       const deadline = isUrgent ? Infinity : performance.now() + LONGEST_TASK_MS;
@@ -167,7 +175,7 @@ export class Host implements Engine {
   #apply(update: Update, isLiveFrame: boolean): void {
     const { byId } = this.#channels;
     const observersOf = (id: number | null): Observer[] =>
-      id === null ? this.#link.sampled() : (byId.get(id)?.channel.observers ?? []);
+      id === null ? this.#tap.sampled() : (byId.get(id)?.channel.observers ?? []);
     if ('report' in update) {
       const [{ channel }, report] = update.report;
       deliverReport(report, observersOf(channel), byId.get(channel as number)?.described);
@@ -179,12 +187,12 @@ export class Host implements Engine {
       const [channel, answer, texts] = update.count;
       void this.#count(answer, texts, observersOf(channel));
     } else if ('modelRoute' in update) this.#rememberRoute(update.modelRoute);
-    else if ('notice' in update) deliverNotice(update.notice, [...this.#link.observers]);
+    else if ('notice' in update) deliverNotice(update.notice, [...this.#tap.observers]);
   }
 
   async #count(answer: number, texts: string[], observers: Observer[]): Promise<void> {
     const session = this.#session;
-    const ends = await countExactly(texts, { assetsUrl: this.#assetsUrl, ...optionsOf(observers) }, () =>
+    const ends = await countExactly(texts, { assetsUrl: this.#tap.assetsUrl, ...optionsOf(observers) }, () =>
       observers.some(isRunning),
     );
     try {
@@ -197,7 +205,7 @@ export class Host implements Engine {
 
   #rememberRoute(id: number): void {
     const channel = this.#channels.byId.get(id)?.channel;
-    const routes = this.#link.modelRoutes;
+    const routes = this.#tap.modelRoutes;
     if (channel && routes.add(routeOf(channel)).size > REMEMBERED_ROUTES)
       routes.delete(routes.values().next().value as string);
   }

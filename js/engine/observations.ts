@@ -1,6 +1,6 @@
 // Turns what the tap noted of a channel into the session's observations.
 import { BODY_BYTES, MESSAGE_BYTES } from '../common/limits.js';
-import { type Channel, type Link, type RawFact, hasScreen } from '../common/link.js';
+import { type Channel, type RawFact, type Tap, hasScreen } from '../common/link.js';
 import { SIMULATED_HEADER } from '../common/simulated.js';
 import type { WidgetOptions } from '../common/widget-options.js';
 import type { ChannelFact, Headers as ResponseHeaders, Opening, PageState } from '../generated/session.js';
@@ -118,7 +118,7 @@ export function factOf(
 
 let timeZone: string | null | undefined;
 
-export function pageStateOf(link: Link): PageState {
+export function pageStateOf(tap: Tap): PageState {
   const isPage = hasScreen();
   const [navigation] = isPage
     ? (performance.getEntriesByType('navigation') as { name: string; activationStart?: number }[])
@@ -127,7 +127,7 @@ export function pageStateOf(link: Link): PageState {
   const entryTypes = isPage ? PerformanceObserver.supportedEntryTypes : [];
   // A page's first formatter loads locale data, which is a long task on a phone.
   const { Temporal } = globalThis as { Temporal?: { Now: { timeZoneId(): string } } };
-  const observers = link.sampled();
+  const observers = tap.sampled();
   return {
     urls: isPage ? [navigation?.name ?? location.href, location.href] : [],
     // Not `performance.timeOrigin`, which falls behind while a computer sleeps.

@@ -1,6 +1,6 @@
 // A browser compiles each wasm function at its first call, which would be one long task as the first answer appears.
 // So a made-up answer goes through a spare session while the page is idle, a little at a time.
-import type { Link } from '../common/link.js';
+import type { Tap } from '../common/link.js';
 import { outsideZone } from '../common/zone.js';
 import type { ChannelFact, Fact, Headers, Opening, PageState, Step } from '../generated/session.js';
 import { pageStateOf } from './observations.js';
@@ -47,14 +47,14 @@ function madeUpFacts(page: PageState): Fact[] {
 }
 
 /** It yields wherever a task may end. */
-function* playAnswer(link: Link, onLost: () => void): Generator<void> {
+function* playAnswer(tap: Tap, onLost: () => void): Generator<void> {
   const session = openSession({ extract: () => undefined, describe: () => undefined }, onLost);
   function step(now: number): void {
     for (const update of (session.step(now, false) as Step).updates)
       if ('count' in update) session.counted(update.count[1], []);
   }
   let now = 0;
-  for (const fact of madeUpFacts(pageStateOf(link))) {
+  for (const fact of madeUpFacts(pageStateOf(tap))) {
     yield;
     session.observe([[++now, fact]]);
     yield;
@@ -67,9 +67,9 @@ function* playAnswer(link: Link, onLost: () => void): Generator<void> {
   closeSession(session);
 }
 
-export function warmUp(link: Link): void {
+export function warmUp(tap: Tap): void {
   let isLost = false;
-  const answer = playAnswer(link, () => (isLost = true));
+  const answer = playAnswer(tap, () => (isLost = true));
   function playSome(): void {
     if (isLost) return;
     try {

@@ -1,5 +1,5 @@
 // What the user does that may be a Send. The engine decides which was.
-import type { Entry, Observer } from '../common/link.js';
+import type { Entry, Observer, Tap } from '../common/link.js';
 import type { ActionKind } from '../generated/session.js';
 import type { Log } from './log.js';
 
@@ -16,13 +16,14 @@ type Field = HTMLElement & { value?: string };
 export class Actions {
   lastEvent: Event | undefined;
   lastAt = -Infinity;
+  readonly #tap: Tap;
   readonly #log: Log;
   /** Actions that nobody follows yet. A request may still prove one of them a Send. */
   #unrecorded: Entry[] = [];
   #typedInto: Field | undefined;
 
-  constructor(log: Log) {
-    this.#log = log;
+  constructor(tap: Tap, log: Log) {
+    [this.#tap, this.#log] = [tap, log];
   }
 
   /** Follows up the last actions, for these observers. */
@@ -47,7 +48,7 @@ export class Actions {
       this.#typedInto = target;
       if (/^insert(LineBreak|Paragraph)/.test(event.inputType as string))
         this.#log.record(timeStamp, 'newLine');
-      if (this.#log.sampled()[0]) this.#log.wake();
+      if (this.#tap.sampled()[0]) this.#log.wake();
     } else if (type === 'keydown') {
       // Safari sends the Enter that confirms a composed word after the composition, with this code.
       if (!isInField || event.isComposing || event.keyCode === 229) return;
@@ -71,7 +72,7 @@ export class Actions {
       .trim()
       .slice(0, DRAFT_LENGTH);
     this.#unrecorded = [...this.#unrecorded.slice(1 - KEPT_ACTIONS), [at, { acted: [kind, draft] }]];
-    const observers = this.#log.sampled();
+    const observers = this.#tap.sampled();
     if (observers[0] && (this.#log.isAwake || kind === 'declared') && this.#log.wake())
       this.follow(observers);
   }

@@ -9,7 +9,6 @@ const MODEL_EVENT = /"(choices|delta|candidates|model)":/;
 const PEEKS = 4;
 const ACTION_TO_REQUEST_MS = 10_000;
 const IGNORED_NOTE_MS = 100;
-const OUTCOME = /^(complete|aborted|truncated|error)$/;
 /** Socket.IO's long polling has the same path as its WebSocket, which a `match` may name. */
 const POLLING = /[?&]EIO=\d.*transport=polling/;
 
@@ -73,14 +72,7 @@ export class Channels {
 
   #takeContent(fact: Exclude<Fact, string>, channel: Channel): void {
     const peeks = this.#peeks.get(channel);
-    if ('ended' in fact) {
-      if (typeof fact.ended === 'object' && !OUTCOME.test(fact.ended.declared)) {
-        this.take(performance.now(), 'dropped', channel);
-        channel.observers[0]?.onLost?.(
-          new TypeError('streamgauge: an outcome is complete, aborted, truncated or error'),
-        );
-      }
-    } else if ('sent' in fact || 'isSent' in fact) {
+    if ('sent' in fact || 'isSent' in fact) {
       if (isExpected(channel)) this.#measure(channel);
       this.wants(channel);
     } else if (peeks) {

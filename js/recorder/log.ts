@@ -12,9 +12,6 @@ import {
 import { pageWatch } from './page-watch.js';
 
 export class Log implements Link {
-  readonly observers: Link['observers'];
-  readonly sampled: Link['sampled'];
-  readonly modelRoutes: Link['modelRoutes'];
   readonly recorder: Recorder | undefined;
   engine: Engine | undefined;
   isFollowing = false;
@@ -23,7 +20,6 @@ export class Log implements Link {
   readonly #entries: Late<Entry>;
 
   constructor(tap: Tap) {
-    ({ observers: this.observers, sampled: this.sampled, modelRoutes: this.modelRoutes } = tap);
     this.recorder = hasScreen() ? pageWatch(this) : undefined;
     this.#entries = tap.lateEntries(async (failures) => {
       const { connect } = await tap.importers.engine(failures);

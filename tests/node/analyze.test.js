@@ -75,6 +75,13 @@ test('wrapFetch and start() measure in Node, and leave the global fetch alone', 
   assert.ok(timing.marks.spoken >= timing.firstAnswerMs);
 });
 
+test('an outcome that is not known is refused, and the next measurement is not harmed', async () => {
+  const [wrong, right] = [start(), start()];
+  for (const measurement of [wrong, right]) measurement.answer('Yes');
+  await assert.rejects(wrong.end('finished'), /an outcome is complete, aborted, truncated or error/);
+  assert.equal((await right.end()).tokens.answer, 1);
+});
+
 test('a stream of a million tokens is counted exactly', async () => {
   const read = Buffer.from(chatEvent({ content: ' word'.repeat(10) }).repeat(5));
   const chunks = Array.from({ length: 20_000 }, (_, index) => [index * 10, read]);
