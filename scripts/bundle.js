@@ -8,6 +8,8 @@ import { dist, root } from './paths.js';
 // Every file directly in `js/` is an entry. Those that package.json does not export are loaded on demand.
 const source = join(root, 'js');
 const CLASSIC_SCRIPT = 'streamgauge.ts';
+/** V8 then compiles the whole file off the main thread, and not each function during the first answer. */
+const COMPILE_AHEAD = '//# allFunctionsCalledOnLoad';
 
 /** An import of another entry stays an import, so its state exists once. */
 const keepEntriesApart = {
@@ -35,6 +37,32 @@ function packagesIn({ inputs }) {
   return [...new Set(names.filter(Boolean))];
 }
 
+function sourceIn(folder) {
+  const names = readdirSync(join(source, folder));
+  return names.map((name) => readFileSync(join(source, folder, name), 'utf8')).join('\n');
+}
+
+/** The members of the recorder's classes and interfaces may be renamed, unless a type that it shares has them too. */
+function recordersOwnNames() {
+  const members = sourceIn('recorder').match(/(?<=^ {2}(readonly |get )?)\w+(?=\??(:|\(| =))/gm);
+  return {
+    regex: RegExp(`^(${members.join('|')})$`),
+    reserved: (sourceIn('common') + sourceIn('generated')).match(/\w+(?=\??[:(])/g),
+  };
+}
+
+/** The files that every measuring page loads get a second minifier. */
+async function minifyAgain(name, { preamble, properties = false } = {}) {
+  const { code } = await minify(readFileSync(join(dist, name), 'utf8'), {
+    ecma: 2020,
+    module: name !== 'streamgauge.js',
+    compress: { passes: 3, unsafe_arrows: true, unsafe_methods: true, hoist_funs: true },
+    mangle: { properties },
+    format: { preamble },
+  });
+  writeFileSync(join(dist, name), code);
+}
+
 /** Returns, for each file that it wrote, the names of the npm packages inside. */
 export async function bundleLibrary() {
   const shared = {
@@ -54,15 +82,9 @@ export async function bundleLibrary() {
   });
   const classic = await build({ ...shared, entryPoints: [join(source, CLASSIC_SCRIPT)], format: 'iife' });
 
-  // The files that every measuring page loads get a second minifier.
-  for (const name of ['streamgauge.js', 'recorder.js', 'engine.js']) {
-    const options = {
-      ecma: 2020,
-      module: name !== 'streamgauge.js',
-      compress: { passes: 3, unsafe_arrows: true, unsafe_methods: true, hoist_funs: true },
-    };
-    writeFileSync(join(dist, name), (await minify(readFileSync(join(dist, name), 'utf8'), options)).code);
-  }
+  await minifyAgain('streamgauge.js');
+  await minifyAgain('recorder.js', { preamble: COMPILE_AHEAD, properties: recordersOwnNames() });
+  await minifyAgain('engine.js', { preamble: COMPILE_AHEAD });
 
   const outputs = Object.entries({ ...esm.metafile.outputs, ...classic.metafile.outputs });
   return new Map(outputs.map(([path, output]) => [basename(path), packagesIn(output)]));

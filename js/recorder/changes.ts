@@ -43,11 +43,14 @@ export class Changes {
   readonly places = new Places();
   /** When text last began out of view, and so may be about to slide in. Its further paragraphs do not count. */
   wentOffscreenAt = -Infinity;
-  checkedOffscreenAt = 0;
+  hasScrolled = false;
+  #checkedOffscreenAt = 0;
   #changes: Change[] = [];
   #waiting: Waiting[] = [];
   /** The newest text of each place, where that is out of view. */
   readonly #offscreen = new Map<Place, Drawn>();
+  /** The text that the last frame noted last. */
+  #newest: Drawn | undefined;
   #shownChars = 0;
   #now = 0;
 
@@ -59,9 +62,23 @@ export class Changes {
     return this.#offscreen.size > 0;
   }
 
+  /** Most frames only lengthen the newest text, in view. This gives the change of such a frame, with no search. */
+  readGrowth(records: MutationRecord[], now: number): Change[] | undefined {
+    if (!this.#newest || this.isWaiting || this.hasOffscreen || document.hidden) return;
+    const { node, place } = this.#newest;
+    const before = records[0]?.oldValue;
+    if (!before || records.some(({ target }) => target !== node) || !node.data.startsWith(before)) return;
+    const text = node.substringData(before.length, LONGEST_TEXT);
+    const drawn = { node, start: before.length, end: node.length, place, text };
+    [this.#changes, this.#now] = [[], now];
+    if (!text || this.#visibilityOf(drawn) !== 'inView') return;
+    this.#note(drawn, 'inView');
+    return this.#changes;
+  }
+
   /** Gives a frame's changes, and whether some were left out. */
   read(edits: Edit[], now: number): [Change[], isCut: boolean] {
-    [this.#changes, this.#now] = [[], now];
+    [this.#changes, this.#now, this.#newest] = [[], now, undefined];
     const earlier = this.#waiting
       .splice(0)
       .filter(({ shownChars }) => this.#shownChars - shownChars < GIVE_UP_CHARS);
@@ -72,22 +89,27 @@ export class Changes {
       this.#lookAgain(waiting);
     }
     const isCut = edits.filter((edit) => this.#readEdit(edit)).length > 0;
-    // Older text that is out of view is looked at only now and then, as in an answer that grows below the fold.
-    const isDue = now - this.checkedOffscreenAt > IN_VIEW_HOLDS_MS;
-    if (isDue) this.checkedOffscreenAt = now;
+    this.#lookOffscreen();
+    return [this.#changes, isCut];
+  }
+
+  /** The newest text is looked at in each frame, each message's start now and then, and the rest after a scroll. */
+  #lookOffscreen(): void {
+    const isDue = this.#now - this.#checkedOffscreenAt > IN_VIEW_HOLDS_MS;
+    if (isDue) this.#checkedOffscreenAt = this.#now;
     const newest = [...this.#offscreen.keys()].at(-1);
     for (const [place, drawn] of this.#offscreen) {
       const isNoted = this.#changes.some((change) => change.place === place.id);
       if (!drawn.node.isConnected || this.#offscreen.size > LOOKS_AT_EACH_END) this.#offscreen.delete(place);
       else if (
-        (isDue || place === newest) &&
+        (place === newest || (isDue && !place.goesOnOffscreen) || this.hasScrolled) &&
         !isNoted &&
         !document.hidden &&
         visibilityOf(drawn) === 'inView'
       )
         this.#note({ ...drawn, text: '' }, 'inView');
     }
-    return [this.#changes, isCut];
+    this.hasScrolled = false;
   }
 
   #readEdit(edit: Edit): boolean {
@@ -110,15 +132,11 @@ export class Changes {
         place,
         text: !start && place.tail && startsLine(node, setting.block) ? `\n${text}` : text,
       };
-      const isKnown = place.shownIn === parent && this.#now - (place.inViewAt as number) < IN_VIEW_HOLDS_MS;
       if (document.hidden) visibility = 'offscreen';
       else if (isBlank)
         visibility = !place.tail ? 'hidden' : this.#offscreen.has(place) ? 'offscreen' : 'inView';
-      else if (isKnown && isDrawn(setting)) visibility = 'inView';
-      else if (index < LOOKS_AT_EACH_END || index >= slices.length - LOOKS_AT_EACH_END) {
-        visibility = visibilityOf(slice);
-        if (visibility === 'inView') place.inViewAt = this.#now;
-      }
+      else if (index < LOOKS_AT_EACH_END || index >= slices.length - LOOKS_AT_EACH_END)
+        visibility = this.#visibilityOf(drawn);
       if (visibility !== 'hidden') this.#note(drawn, visibility);
       else if (!isBlank || this.isWaiting) this.#wait(drawn, edit.parent);
     }
@@ -128,6 +146,16 @@ export class Changes {
       this.#changes[firstChange] = { ...change, removed: removed.slice(-LONGEST_TEXT) };
     }
     return isCut;
+  }
+
+  #visibilityOf(drawn: Drawn): Visibility {
+    const { place, node } = drawn;
+    const isKnown =
+      place.shownIn === parentOf(node) && this.#now - (place.inViewAt as number) < IN_VIEW_HOLDS_MS;
+    if (isKnown && isDrawn(settingOf(place.shownIn as Element))) return 'inView';
+    const visibility = visibilityOf(drawn);
+    if (visibility === 'inView') place.inViewAt = this.#now;
+    return visibility;
   }
 
   /** The last of the text that was drawn again, in new nodes, keeps its name. */
@@ -184,8 +212,8 @@ export class Changes {
       const position = this.places.positionOf(place, drawn);
       this.#changes.push({ place: place.id, text, isInView, position });
       const before = this.places.get(position.after as number);
-      const goesOnOffscreen = this.#now - (before?.offscreenAt as number) < IN_VIEW_HOLDS_MS;
-      if (!isInView && !goesOnOffscreen) this.wentOffscreenAt = this.#now;
+      place.goesOnOffscreen = this.#now - (before?.offscreenAt as number) < IN_VIEW_HOLDS_MS;
+      if (!isInView && !place.goesOnOffscreen) this.wentOffscreenAt = this.#now;
     }
 
     if (isInView) this.#offscreen.delete(place);
@@ -193,6 +221,7 @@ export class Changes {
       this.#offscreen.set(place, drawn);
       place.offscreenAt = this.#now;
     }
+    this.#newest = drawn;
     this.#shownChars += isInView ? text.length : 0;
     place.isAnnounced = true;
     place.shownIn = parentOf(node) ?? undefined;

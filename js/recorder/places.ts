@@ -17,6 +17,8 @@ export interface Place extends DrawnPlace {
   inViewAt?: number;
   /** When it last grew out of view. */
   offscreenAt?: number;
+  /** It began as the place before it grew out of view, so it is no message's start. */
+  goesOnOffscreen?: boolean;
   /** The end of its visible text. */
   tail: string;
 }

@@ -1,6 +1,7 @@
 // Watches the page's text, and the user's input, for as long as one Send or several are followed.
 import type { Link } from '../common/link.js';
 import type { Options } from '../common/options.js';
+import type { Change } from '../generated/session.js';
 import { Changes } from './changes.js';
 import { type Edit, editsOf } from './edits.js';
 import { dateFrame } from './frame-dates.js';
@@ -87,7 +88,7 @@ export class ScreenWatch {
   }
 
   readonly #onScroll = (): void => {
-    this.#changes.checkedOffscreenAt = 0;
+    this.#changes.hasScrolled = true;
     if (this.#changes.hasOffscreen) this.requestFrame();
   };
 
@@ -122,17 +123,24 @@ export class ScreenWatch {
     return false;
   }
 
+  #readEdits(records: MutationRecord[], now: number): Change[] {
+    const edits = editsOf(records).filter((edit) => this.#isWatched(edit));
+    // Text that only grew is likelier to be an answer than a figure that changed.
+    const hasGrown = ({ nodes, before }: Edit): boolean =>
+      (nodes[0]?.textContent?.length ?? 0) > before.length + 1;
+    const kept = edits.length > MOST_EDITS ? edits.filter(hasGrown).slice(-MOST_EDITS) : edits;
+    const [changes, isCut] = this.#changes.read(kept, now);
+    this.#isCut ||= isCut || kept !== edits;
+    return changes;
+  }
+
   #readFrame(): void {
     const now = performance.now();
     if (this.#records.length > 0) this.#mutatedAt = now;
     try {
-      const edits = editsOf(this.#records.splice(0)).filter((edit) => this.#isWatched(edit));
-      // Text that only grew is likelier to be an answer than a figure that changed.
-      const hasGrown = ({ nodes, before }: Edit): number =>
-        Number((nodes[0]?.textContent?.length ?? 0) > before.length + 1);
-      const kept = edits.length > MOST_EDITS ? edits.filter(hasGrown).slice(-MOST_EDITS) : edits;
-      const [changes, isCut] = this.#changes.read(kept, now);
-      if (isCut || this.#isCut || kept !== edits) this.#link.record(now, 'overflow');
+      const records = this.#records.splice(0);
+      const changes = this.#changes.readGrowth(records, now) ?? this.#readEdits(records, now);
+      if (this.#isCut) this.#link.record(now, 'overflow');
       this.#isCut = false;
       if (changes.length > 0) {
         const hasNewPlace = changes.some(({ position, isInView }) => position && isInView);

@@ -59,12 +59,8 @@ export function settingOf(element: Element): Setting {
 
 /** The quick test, for text that is added to some which is known to be in view. */
 export const isDrawn = ({ box }: Setting): boolean =>
-  box.checkVisibility?.({
-    opacityProperty: true,
-    visibilityProperty: true,
-    checkOpacity: true,
-    checkVisibilityCSS: true,
-  }) !== false;
+  // The options' first names, which every browser that has the method knows.
+  box.checkVisibility?.({ checkOpacity: true, checkVisibilityCSS: true }) !== false;
 
 export function visibilityOf({ node, start, end }: Slice): Visibility {
   const parent = parentOf(node);
