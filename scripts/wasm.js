@@ -1,6 +1,7 @@
 // Builds the wasm modules into `build/wasm`. Cargo decides what has to be compiled again.
 import { createHash } from 'node:crypto';
 import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { root } from './paths.js';
 import { run } from './shell.js';
@@ -9,7 +10,10 @@ import { WASM_TARGET, setUpWasmBindgen } from './toolchain.js';
 
 const built = join(root, 'build', 'wasm');
 const compiled = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target', WASM_TARGET);
-const CARGO = ['cargo', 'rustc', '-q', '--lib', '--target', WASM_TARGET];
+// A panic's location would otherwise publish the builder's home folder.
+const REMAP = `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), '.cargo')}=cargo`;
+const RUSTFLAGS = `--config=target.${WASM_TARGET}.rustflags=${JSON.stringify([REMAP])}`;
+const CARGO = ['cargo', 'rustc', '-q', '--lib', '--target', WASM_TARGET, RUSTFLAGS];
 const WASM_OPT = 'node_modules/binaryen/bin/wasm-opt';
 
 // Of those that keep every trap, these gave the smallest gzipped engine.
