@@ -20,10 +20,13 @@ const ROUNDS = 15;
 const INTERVAL = [3, 11];
 const SCENARIOS = {
   '50 a second': { rate: 50 },
+  '50, a minimal recorder': { rate: 50, isPeer: true },
+  '50, the text replaced each time': { rate: 50, replacesText: true },
   '50, 10,000 nodes': { rate: 50, nodes: 10_000 },
   '50, a learned format': { rate: 50, wire: 'learned' },
   '50, the whole history each time': { rate: 50, wire: 'history' },
   '3,000': { rate: 3000 },
+  '3,000, a minimal recorder': { rate: 3000, isPeer: true },
   '3,000, 10,000 nodes': { rate: 3000, nodes: 10_000 },
 };
 
@@ -74,17 +77,20 @@ async function traced(scenario, tap) {
 const rows = {};
 for (const [name, scenario] of Object.entries(SCENARIOS)) {
   const [bareMs, tappedMs, addedMs] = await compareMainThread(scenario, ROUNDS);
-  const [bare, tapped] = [await traced(scenario, false), await traced(scenario, true)];
   rows[name] = {
-    'delay, ms': rounded(tapped.delay, 3),
     'no tap, ms': rounded(bareMs, 0),
     'tap, ms': rounded(tappedMs, 0),
-    'our share, %': share(median(addedMs)),
+    'its share, %': share(median(addedMs)),
     interval: INTERVAL.map((rank) => share(addedMs[rank])),
+  };
+  if (scenario.isPeer) continue;
+  const [bare, tapped] = [await traced(scenario, false), await traced(scenario, true)];
+  Object.assign(rows[name], {
+    'delay, ms': rounded(tapped.delay, 3),
     'longest task, ms': [bare.longest, tapped.longest],
     'ours, ms': tapped.ours,
     frames: [bare.frames, tapped.frames],
-  };
+  });
 }
 await close();
 console.log(`Main-thread time over a page's first stream, of ${SECONDS} s; the median of ${ROUNDS} rounds`);

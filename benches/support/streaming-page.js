@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { launchChromium } from '../../tests/support/chromium.js';
 import { chatWrites, paced, sse, words } from '../../tests/support/paced.js';
 import { serve } from '../../tests/support/server.js';
+import { installMinimalRecorder } from './minimal-recorder.js';
 
 export const SECONDS = 3;
 /** A fast provider sends several events in one write. */
@@ -37,7 +38,7 @@ function stream({ wire = 'known', rate, isSame }, answer) {
 }
 
 /** Runs in the page. It hides none of our cost: it only adds each piece to the last of a few short paragraphs. */
-function installChat(urls) {
+function installChat(urls, replacesText) {
   window.reports = [];
   addEventListener('streamgauge:report', ({ detail }) => reports.push(detail));
   const [form] = document.forms;
@@ -56,7 +57,8 @@ function installChat(urls) {
         if (!piece) continue;
         if (!text || text.length > 400)
           text = bubble.appendChild(document.createElement('p')).appendChild(new Text());
-        text.appendData(piece);
+        if (replacesText) text.replaceWith((text = new Text(text.data + piece)));
+        else text.appendData(piece);
         shown += piece.length;
       }
     }
@@ -85,15 +87,18 @@ async function serveAnswer(scenario, answer) {
 
 /** Opens the page and types a question, which loads the engine. The answer is the page's first, so nothing is warm. */
 export async function open(scenario, tap) {
-  const { slowdown = 1, nodes = 0, answers = 1 } = scenario;
+  const { slowdown = 1, nodes = 0, answers = 1, replacesText = false, isPeer } = scenario;
   const models = await Promise.all(
     Array.from({ length: answers }, (_, index) => serveAnswer(scenario, index)),
   );
   const urls = models.map(({ origin }) => `${origin}/reply`);
+  const tag = isPeer
+    ? `<script>(${installMinimalRecorder})()</script>`
+    : '<script src="/dist/streamgauge.js"></script>';
   const site = await serve({
-    '/': `<!doctype html>${tap ? '<script src="/dist/streamgauge.js"></script>' : ''}
+    '/': `<!doctype html>${tap ? tag : ''}
       <form><input autofocus></form><div id="log"></div>${'<p><b>Earlier</b> message</p>'.repeat(nodes / 4)}
-      <script>(${installChat})(${JSON.stringify(urls)})</script>`,
+      <script>(${installChat})(${JSON.stringify(urls)}, ${replacesText})</script>`,
   });
   // An isolated page's clock steps by 5 µs. The tokenizer's Worker needs the headers too.
   site.server.prependListener('request', (_, response) => {
