@@ -75,7 +75,7 @@ export class Channels {
     if ('sent' in fact || 'isSent' in fact) {
       if (isExpected(channel)) this.#measure(channel);
       this.wants(channel);
-    } else if (peeks) {
+    } else if (peeks && !('ended' in fact)) {
       if (MODEL_EVENT.test(textOf(fact) ?? '')) this.#measure(channel);
       this.#peeks.set(channel, this.adopt(channel) ? 0 : peeks - 1);
     }
