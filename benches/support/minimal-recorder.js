@@ -30,7 +30,7 @@ export function installMinimalRecorder() {
   new MutationObserver((records) => {
     if (changed.size === 0) afterLayout.observe(probe);
     for (const { target } of records) changed.add(target);
-  }).observe(document, { subtree: true, childList: true, characterDataOldValue: true });
+  }).observe(document, { subtree: true, childList: true, characterData: true });
 
   const decoder = new TextDecoder();
   let pending = '';
