@@ -1,6 +1,6 @@
 // The one schema of a saved report. Fields that it does not list are dropped, so nothing foreign is saved again.
 import * as z from 'zod/mini';
-import type { Report, Trace } from '../generated/report.js';
+import type { Report, Role, Trace } from '../generated/report.js';
 import { check, maybe } from './check.js';
 import { fileError } from './file-text.js';
 import { checkSchema, isObject } from './json-records.js';
@@ -83,12 +83,13 @@ const trace = z.looseObject({
 
 const reportSchema: z.ZodMiniType<Omit<Report, 'trace'> & { trace: Trace | null }> = z.object({
   schema: z.literal(1),
+  version: z._default(z.string(), ''),
   id: z.string(),
   startedAt: size,
   labels: z.record(z.string(), z.string()),
   simulated: flag,
-  turn: maybe(z.object({ id: z.string(), index: size })),
-  outcome: z.enum(['complete', 'aborted', 'truncated', 'error']),
+  turn: maybe(z.object({ id: z.string(), index: size, role: maybe(code<Role>()) })),
+  outcome: z.enum(['complete', 'aborted', 'truncated', 'error', 'unknown']),
   errorKind: maybe(code<Report['errorKind']>()),
   finishReason: maybe(code<Report['finishReason']>()),
   request: z.object({
@@ -126,7 +127,14 @@ const reportSchema: z.ZodMiniType<Omit<Report, 'trace'> & { trace: Trace | null 
   server: maybe(
     z.object(each(maybe(number), 'queueMs', 'loadMs', 'promptMs', 'generationMs', 'tokensPerSecond')),
   ),
-  page: z.object({ ...each(flag, 'hidden', 'prerendered', 'closed'), timeZone: maybe(z.string()) }),
+  page: z.object({
+    ...each(flag, 'hidden', 'prerendered', 'closed'),
+    timeZone: maybe(z.string()),
+    visit: z._default(z.string(), ''),
+    sampleRate: z._default(size, 1),
+    device: maybe(code<Report['page']['device']>()),
+    browser: maybe(code<Report['page']['browser']>()),
+  }),
   limits: z.array(code<Report['limits'][number]>()),
   trace: maybe(trace),
 });

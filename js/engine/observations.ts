@@ -136,6 +136,9 @@ export function pageStateOf(tap: Tap): PageState {
     timeZone: (timeZone ??=
       Temporal?.Now.timeZoneId() ?? (Intl.DateTimeFormat().resolvedOptions().timeZone || null)),
     connectionType: (globalThis.navigator as NetworkHints | undefined)?.connection?.effectiveType ?? null,
+    visit: '',
+    device: null,
+    browser: null,
     reportsWork: entryTypes.includes('long-animation-frame'),
     reportsShifts: entryTypes.includes('layout-shift'),
     settings: settingsOf(optionsOf(observers), isPage && observers.length > 0),

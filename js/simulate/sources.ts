@@ -40,7 +40,7 @@ export type Source = Profile | Trace;
 const SCHEMA = 1;
 const MOMENT = { min: 0, max: 1e12 };
 const KINDS = ['answer', 'reasoning', 'tool-call'] as const;
-const OUTCOMES = ['complete', 'aborted', 'truncated', 'error'] as const;
+const OUTCOMES = ['complete', 'aborted', 'truncated', 'error', 'unknown'] as const;
 
 function readStall(value: unknown, field: string): NonNullable<Profile['stalls']>[number] {
   const { afterTokens, durationMs, tool } = readObject(value, field);

@@ -91,7 +91,7 @@ const ERRORS: Record<ErrorKind, string> = {
 
 /** How a request went wrong, such as "HTTP 429", or `null` if it completed. */
 export function describeOutcome({ outcome, errorKind, request }: Report): string | null {
-  if (outcome === 'complete') return null;
+  if (outcome === 'complete' || outcome === 'unknown') return null;
   if (outcome === 'aborted') return 'stopped';
   if (outcome === 'truncated') return 'cut short';
   if (errorKind === 'http' && request.status) return `HTTP ${request.status}`;

@@ -53,11 +53,16 @@ impl Meter {
         };
         let mut report = Report {
             schema: SCHEMA,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
             id: String::new(),
             started_at: 0.0,
             labels: Default::default(),
             simulated: false,
-            turn: surroundings.place.map(|place| Turn { id: String::new(), index: place.index }),
+            turn: surroundings.place.map(|place| Turn {
+                id: String::new(),
+                index: place.index,
+                role: place.is_reply.then_some(Role::Reply),
+            }),
             outcome,
             error_kind,
             finish_reason: transcript.finish_reason,

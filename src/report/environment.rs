@@ -47,8 +47,8 @@ pub struct ServerTimings {
     pub tokens_per_second: Option<f64>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
 pub struct Page {
     /// The tab was hidden at some point between the request and the last paint.
@@ -58,4 +58,43 @@ pub struct Page {
     /// The page was closed, or put in the back/forward cache, before the report was due.
     pub closed: bool,
     pub time_zone: Option<String>,
+    /// Random, and the same for all the reports of one page load. It is empty where there was no page.
+    pub visit: String,
+    /// The share of page loads that are measured.
+    pub sample_rate: f64,
+    pub device: Option<Device>,
+    pub browser: Option<Browser>,
+}
+
+impl Default for Page {
+    fn default() -> Self {
+        Self {
+            hidden: false,
+            prerendered: false,
+            closed: false,
+            time_zone: None,
+            visit: String::new(),
+            sample_rate: 1.0,
+            device: None,
+            browser: None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub enum Device {
+    Phone,
+    Desktop,
+}
+
+/// The browser's engine.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub enum Browser {
+    Chromium,
+    Firefox,
+    Webkit,
 }

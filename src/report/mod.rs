@@ -35,6 +35,9 @@ pub const SCHEMA: u8 = 1;
 pub struct Report {
     #[cfg_attr(test, ts(type = "1"))]
     pub schema: u8,
+    /// The version of streamgauge that made the report. It is empty in one from before 0.2.0.
+    #[serde(default)]
+    pub version: String,
     /// Random, and the same in every copy of this report.
     pub id: String,
     /// Milliseconds since 1970.

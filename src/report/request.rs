@@ -29,6 +29,22 @@ pub struct Turn {
     pub id: String,
     /// This request's place in the turn, from 0.
     pub index: u32,
+    /// `null` where it cannot be told.
+    #[serde(default)]
+    pub role: Option<Role>,
+}
+
+/// What an answer was to the user who asked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
+pub enum Role {
+    /// The answer in the conversation, which the user waited for.
+    Reply,
+    /// It led to the reply, as a round of tool calls does.
+    Step,
+    /// It stands beside the reply, as a title for the chat does.
+    Aside,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,6 +100,8 @@ pub enum Outcome {
     Aborted,
     Truncated,
     Error,
+    /// It ended, and nothing says how. This is no failure.
+    Unknown,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use super::LongFrame;
 use crate::meter::{Ending, Interest, ResourceTiming};
-use crate::report::Transport;
+use crate::report::{Browser, Device, Transport};
 use crate::units::{Millis, TokenCount};
 use serde::Deserialize;
 
@@ -220,6 +220,9 @@ pub struct PageState {
     pub activated_at: Millis,
     pub time_zone: Option<String>,
     pub connection_type: Option<String>,
+    pub visit: String,
+    pub device: Option<Device>,
+    pub browser: Option<Browser>,
     /// The browser says when the page's work holds the thread.
     pub reports_work: bool,
     pub reports_shifts: bool,

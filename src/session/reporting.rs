@@ -86,6 +86,10 @@ impl Session {
             prerendered: start < state.activated_at,
             closed: is_closing,
             time_zone: state.time_zone.clone(),
+            visit: state.visit.clone(),
+            device: state.device,
+            browser: state.browser,
+            ..Page::default()
         };
         report
     }

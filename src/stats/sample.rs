@@ -38,7 +38,7 @@ impl Sample {
     /// With `by`, the sample also goes into that group of a summary.
     pub fn new(report: &SavedReport, by: Option<&Grouping>) -> Self {
         let SavedReport { timing, tokens, speed, .. } = report;
-        let is_complete = report.outcome == Outcome::Complete;
+        let is_complete = matches!(report.outcome, Outcome::Complete | Outcome::Unknown);
         let is_watched = !report.page.hidden && !is_no_sample(timing);
         let has_answer = timing.first_answer_ms.or(timing.first_visible_ms).is_some();
         Self {
@@ -49,7 +49,7 @@ impl Sample {
             failure: match report.outcome {
                 Outcome::Error => Some(report.error_kind.as_deref().unwrap_or("unknown").to_owned()),
                 Outcome::Truncated => Some("truncated".to_owned()),
-                Outcome::Complete | Outcome::Aborted => None,
+                Outcome::Complete | Outcome::Aborted | Outcome::Unknown => None,
             },
             gave_up: report.outcome == Outcome::Aborted && saw_no_text(timing),
             waited_ms: timing.end_ms.map(|end| end.0 + timing.before_request_ms()),
@@ -71,7 +71,7 @@ impl Sample {
     }
 
     pub(super) fn is_complete(&self) -> bool {
-        self.outcome == Outcome::Complete
+        matches!(self.outcome, Outcome::Complete | Outcome::Unknown)
     }
 
     pub(super) fn phase_ms(&self, phase: Phase) -> Option<f64> {
