@@ -10,10 +10,31 @@ pub fn is_one_of(word: &str, words: &str) -> bool {
     words.as_bytes().split(|&byte| byte == b' ').any(|known| known.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-/// Whether `text` holds any of the space-separated `words`, in any case.
-pub fn mentions(text: &str, words: &str) -> bool {
-    let holds = |word: &[u8]| text.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word));
-    words.as_bytes().split(|&byte| byte == b' ').any(holds)
+/// Whether any of the space-separated `words` stands whole in `name`, in any case and with any regular ending:
+/// "end" is in `toolEnded` and in `TOOL_END`, and not in `tool_pending`.
+pub fn mentions(name: &str, words: &str) -> bool {
+    let name = name.as_bytes();
+    let has_at = |at: usize, part: &[u8]| {
+        name.get(at..at + part.len()).is_some_and(|found| found.eq_ignore_ascii_case(part))
+    };
+    let ends_at = |at: usize| {
+        let mut endings = ["", "s", "d", "ed", "ing"].into_iter();
+        endings.any(|ending| has_at(at, ending.as_bytes()) && is_between_words(name, at + ending.len()))
+    };
+    (0..name.len()).filter(|&at| is_between_words(name, at)).any(|at| {
+        words.as_bytes().split(|&byte| byte == b' ').any(|word| has_at(at, word) && ends_at(at + word.len()))
+    })
+}
+
+/// Words part at anything but a letter, and before a capital as in `toolCall` and `AIMessage`.
+fn is_between_words(name: &[u8], at: usize) -> bool {
+    match (&name[..at], &name[at..]) {
+        ([.., before], [next, rest @ ..]) if before.is_ascii_alphabetic() && next.is_ascii_alphabetic() => {
+            next.is_ascii_uppercase()
+                && (before.is_ascii_lowercase() || rest.first().is_some_and(u8::is_ascii_lowercase))
+        }
+        _ => true,
+    }
 }
 
 /// The names that frameworks and house formats give to input, cached input, output and reasoning.
@@ -26,10 +47,10 @@ pub const COMMON_USAGE: [&str; 4] = [
      completion_tokens_details.reasoning_tokens",
 ];
 
-/// Parts of the finish reasons that say that the server failed, and that it gave up.
+/// Words in the finish reasons that say that the server failed, and that it gave up.
 pub const FAILURES: &str =
-    "error fail malformed unexpected too_many insufficient missing timeout expired overload";
-pub const CANCELLATIONS: &str = "abort cancel interrupted";
+    "error fail failure malformed unexpected too_many insufficient missing timeout expired overload";
+pub const CANCELLATIONS: &str = "abort cancel cancelled cancellation interrupted";
 
 const FINISH_REASONS: [(FinishReason, &str); 4] = [
     (
@@ -116,5 +137,21 @@ impl Clock {
             generation_ms: Some(generation),
             tokens_per_second: rate.filter(|rate| rate.is_finite() && *rate > 0.0),
         }));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::mentions;
+
+    #[test]
+    fn names_are_matched_as_whole_words() {
+        for name in ["end", "tool_end", "TOOL_END", "toolEnded", "tool.end.v2", "MCPEnd", "on-tool-ends"] {
+            assert!(mentions(name, "result end"), "{name}");
+        }
+        for name in ["", "tool_pending", "TOOL_PENDING", "toolSend", "endpoint", "backend", "append"] {
+            assert!(!mentions(name, "result end"), "{name}");
+        }
+        assert!(mentions("TOO_MANY_TOOL_CALLS", "too_many") && !mentions("toolbar", "tool"));
     }
 }
