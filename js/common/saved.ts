@@ -4,6 +4,7 @@ import type { Report, Role, Trace } from '../generated/report.js';
 import { check, maybe } from './check.js';
 import { fileError } from './file-text.js';
 import { checkSchema, isObject } from './json-records.js';
+import { withTotals } from './older-reports.js';
 
 /** A report as it is exported and stored: with or without its trace. */
 export type SavedReport = Omit<Report, 'trace'> & { trace?: Trace };
@@ -41,7 +42,12 @@ const timing = z.object({
 const tokens = z.object({
   source: z.enum(['o200k_base', 'estimate']),
   ...each(maybe(size), 'answer', 'reasoning', 'toolArguments', 'output', 'firstChunk', 'prompt'),
-  provider: maybe(z.object(each(maybe(size), 'input', 'cachedInput', 'cacheWrite', 'output', 'reasoning'))),
+  provider: maybe(
+    z.object({
+      ...each(maybe(size), 'input', 'cachedInput', 'cacheWrite', 'output', 'reasoning'),
+      ...each(maybe(size), 'totalInput', 'totalOutput'),
+    }),
+  ),
 });
 
 const speed = z.object({
@@ -91,6 +97,8 @@ const reportSchema: z.ZodMiniType<Omit<Report, 'trace'> & { trace: Trace | null 
   turn: maybe(z.object({ id: z.string(), index: size, role: maybe(code<Role>()) })),
   outcome: z.enum(['complete', 'aborted', 'truncated', 'error', 'unknown']),
   errorKind: maybe(code<Report['errorKind']>()),
+  // Where it is missing, `withTotals` works it out.
+  gaveUp: maybe(flag) as unknown as z.ZodMiniType<boolean>,
   finishReason: maybe(code<Report['finishReason']>()),
   request: z.object({
     transport: code<Report['request']['transport']>(),
@@ -147,5 +155,5 @@ export function readReport(value: unknown, place: string): SavedReport {
   checkSchema(value.schema, place);
   if (!('timing' in value)) throw fileError(`${place} is not a report: it has no "timing".`);
   const { trace, ...report } = check(reportSchema, value, place);
-  return trace ? { ...report, trace } : report;
+  return withTotals(trace ? { ...report, trace } : report);
 }

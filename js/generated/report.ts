@@ -158,7 +158,7 @@ export type PhaseDuration = { name: Phase, durationMs: Millis, };
  */
 export type ProviderTokens = { 
 /**
- * The prompt. In the formats `anthropic` and `bedrock` it leaves out `cachedInput` and `cacheWrite`.
+ * The prompt, as the provider counts it. Some leave out `cachedInput` and `cacheWrite`.
  */
 input: TokenCount | null, 
 /**
@@ -170,13 +170,21 @@ cachedInput: TokenCount | null,
  */
 cacheWrite: TokenCount | null, 
 /**
- * What the model wrote. Google's formats and xAI leave `reasoning` out of it, and the others count it in.
+ * What the model wrote, as the provider counts it. Some leave out `reasoning`.
  */
 output: TokenCount | null, 
 /**
  * The model's reasoning, whether or not it was streamed.
  */
-reasoning: TokenCount | null, };
+reasoning: TokenCount | null, 
+/**
+ * The whole prompt, cached or not, with any provider.
+ */
+totalInput: TokenCount | null, 
+/**
+ * All that the model wrote, reasoning included, with any provider.
+ */
+totalOutput: TokenCount | null, };
 
 export type Rating = "excellent" | "acceptable" | "noticeable" | "poor";
 
@@ -212,6 +220,10 @@ turn: Turn | null, outcome: Outcome,
  * Set where the outcome is `error`.
  */
 errorKind: ErrorKind | null, 
+/**
+ * The user stopped or left before any of the answer was shown or spoken.
+ */
+gaveUp: boolean, 
 /**
  * Why the model stopped, where the stream says.
  */

@@ -1,4 +1,5 @@
 // A report's codes in words.
+import { withTotals } from '../common/older-reports.js';
 import type {
   Delivery,
   ErrorKind,
@@ -99,12 +100,11 @@ export function describeOutcome({ outcome, errorKind, request }: Report): string
 }
 
 /** A time to first token means little without this: "prompt 1,200 tokens, 80% cached". */
-export function describePrompt({ tokens, request }: Report): string {
+export function describePrompt(report: Report): string {
+  const { tokens } = withTotals(report);
   // The provider's count comes first: it has what a backend added, and the cached share is a share of it.
-  const { input, cachedInput, cacheWrite } = tokens.provider ?? {};
-  // These two leave the cache's tokens out of their input count.
-  const leavesOut = ['anthropic', 'bedrock'].includes(request.format);
-  const total = input == null ? 0 : input + (leavesOut ? (cachedInput ?? 0) + (cacheWrite ?? 0) : 0);
+  const total = tokens.provider?.totalInput ?? 0;
+  const cachedInput = tokens.provider?.cachedInput;
   // No prompt is empty: a server that does not count says 0.
   if (total > 0) {
     const cached = cachedInput == null ? '' : `, ${formatPercent(cachedInput / total)}\u00a0cached`;

@@ -72,9 +72,10 @@ fn read_usage(by_model: Value, out: &mut Output) {
     out.tokens(ProviderTokens {
         input: total("inputTokens"),
         cached_input: total("cachedInputTokens"),
-        cache_write: None,
+        cache_write: total("cacheWriteInputTokens"),
         output: total("outputTokens"),
         reasoning: total("reasoningTokens"),
+        ..ProviderTokens::default()
     });
     let mut entries = by_model.items();
     if let (Some(only), None) = (entries.next(), entries.next()) {

@@ -33,6 +33,7 @@ pub struct Memory {
     pub id: String,
     /// The sum of the usage that came in parts.
     usage: ProviderTokens,
+    total_tokens: Option<TokenCount>,
     called_a_tool: bool,
     pub calls: ToolCalls,
     pub done: bool,
@@ -242,7 +243,7 @@ impl<'a> Output<'a> {
 
     /// `paths` lead to the counts of input, cached input, output and reasoning; `-` where there is none.
     pub fn usage(&mut self, usage: Value, paths: &[&str; 4]) {
-        self.memory.usage = ProviderTokens::default();
+        (self.memory.usage, self.memory.total_tokens) = Default::default();
         self.more_usage(usage, paths);
     }
 
@@ -259,7 +260,19 @@ impl<'a> Output<'a> {
                 cache_write: add(before.cache_write, CACHE_WRITE),
                 output: add(before.output, paths[2]),
                 reasoning: add(before.reasoning, paths[3]),
+                total_input: None,
+                total_output: None,
             };
+            // The total tells whether a vendor counts reasoning as output, unless the cache is what it adds.
+            self.memory.total_tokens = add(self.memory.total_tokens, "total_tokens|totalTokens");
+            let usage = &mut self.memory.usage;
+            let cached = usage.cached_input.unwrap_or_default() + usage.cache_write.unwrap_or_default();
+            if let (Some(total), Some(input), Some(output)) =
+                (self.memory.total_tokens, usage.input, usage.output)
+            {
+                let is_about_cache = cached.0 > 0 && total == input + cached + output;
+                usage.total_output = Some(if is_about_cache { output } else { output.max(total - input) });
+            }
             self.tokens(self.memory.usage);
         }
     }

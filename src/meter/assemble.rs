@@ -65,6 +65,13 @@ impl Meter {
             }),
             outcome,
             error_kind,
+            gave_up: Wait {
+                outcome,
+                was_shown: timing.first_visible_ms.is_some(),
+                has_answer: timing.first_answer_ms.is_some(),
+                visible_unavailable: timing.visible_unavailable,
+            }
+            .was_given_up(),
             finish_reason: transcript.finish_reason,
             request: Request {
                 transport: Transport::Recording,
@@ -137,6 +144,8 @@ impl Meter {
         let is_known =
             !was_missed && !self.is_unreadable() && !self.transcript.limits.contains(&Limit::Streams);
         let of = |kind: OutputKind| is_known.then_some(counts.by_kind[kind as usize]);
+        let written =
+            counts.by_kind[OutputKind::Answer as usize] + counts.by_kind[OutputKind::ToolCall as usize];
         Tokens {
             source: counts.source,
             answer: of(OutputKind::Answer),
@@ -145,7 +154,7 @@ impl Meter {
             output: is_known.then(|| total_tokens(chunks)),
             first_chunk: is_known.then(|| chunks.first().map(|chunk| chunk.tokens).unwrap_or_default()),
             prompt: counts.prompt,
-            provider: self.transcript.usage,
+            provider: self.transcript.usage.map(|usage| usage.with_totals(self.format(), written)),
         }
     }
 

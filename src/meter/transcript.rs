@@ -69,16 +69,7 @@ impl Transcript {
             }
             Event::Model(name) => _ = self.model.get_or_insert_with(|| name.into()),
             Event::Id(id) => _ = self.response_id.get_or_insert_with(|| id.into()),
-            Event::Usage(new) => {
-                let old = self.usage.unwrap_or_default();
-                self.usage = Some(ProviderTokens {
-                    input: new.input.or(old.input),
-                    cached_input: new.cached_input.or(old.cached_input),
-                    cache_write: new.cache_write.or(old.cache_write),
-                    output: new.output.or(old.output),
-                    reasoning: new.reasoning.or(old.reasoning),
-                });
-            }
+            Event::Usage(new) => self.usage = Some(new.or(self.usage.unwrap_or_default())),
             Event::ServerTimings(timings) => self.server = Some(timings),
             Event::Speculative => self.is_speculative = true,
             Event::Finish(reason) => self.finish(at, reason),

@@ -9,6 +9,7 @@ mod screen;
 mod speed;
 mod timing;
 mod tokens;
+mod totals;
 mod trace;
 
 pub use diagnosis::*;
@@ -19,6 +20,7 @@ pub use screen::*;
 pub use speed::*;
 pub use timing::*;
 pub use tokens::*;
+pub use totals::*;
 pub use trace::*;
 
 use crate::limits::Limit;
@@ -52,6 +54,9 @@ pub struct Report {
     pub outcome: Outcome,
     /// Set where the outcome is `error`.
     pub error_kind: Option<ErrorKind>,
+    /// The user stopped or left before any of the answer was shown or spoken.
+    #[serde(default)]
+    pub gave_up: bool,
     /// Why the model stopped, where the stream says.
     pub finish_reason: Option<FinishReason>,
     pub request: Request,

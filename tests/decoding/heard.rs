@@ -54,16 +54,7 @@ impl Sink for Heard {
             Event::ToolCall => self.tool_calls += 1,
             Event::ToolWait => self.tool_waits += 1,
             Event::Model(name) => self.model = Some(name.into()),
-            Event::Usage(new) => {
-                let old = self.usage;
-                self.usage = ProviderTokens {
-                    input: new.input.or(old.input),
-                    cached_input: new.cached_input.or(old.cached_input),
-                    cache_write: new.cache_write.or(old.cache_write),
-                    output: new.output.or(old.output),
-                    reasoning: new.reasoning.or(old.reasoning),
-                };
-            }
+            Event::Usage(new) => self.usage = new.or(self.usage),
             Event::ServerTimings(timings) => self.timings = Some(timings),
             Event::Finish(reason) => self.finish = Some(reason),
             Event::Done => self.done = true,

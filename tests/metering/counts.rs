@@ -102,3 +102,31 @@ fn a_meter_keeps_the_users_reasoning_tags_through_headers_and_rereading() {
     }
     assert_eq!((meter.answer(), meter.first_answer_at()), ("Hi", Some(Millis(300.0))));
 }
+
+#[test]
+fn the_totals_hold_the_cache_and_the_reasoning_however_a_provider_counts() {
+    let totals = |events: String| {
+        let provider = report(&vec![(100.0, events)]).tokens.provider.unwrap();
+        [provider.total_input, provider.total_output].map(|total| total.unwrap().0)
+    };
+    let chat = |output: u32, reasoning: Option<u32>, total: Option<u32>| {
+        let figures = json!({ "prompt_tokens": 50, "cached_tokens": 40, "completion_tokens": output,
+            "reasoning_tokens": reasoning, "total_tokens": total });
+        totals(tokens(100) + &usage(figures))
+    };
+    // The stream's total decides, even where our count is nearer to the other reading.
+    assert_eq!(chat(100, Some(30), Some(150)), [50, 100]);
+    assert_eq!(chat(130, Some(30), Some(210)), [50, 160]);
+    assert_eq!(chat(100, None, Some(180)), [50, 130]);
+    assert_eq!([chat(100, Some(30), None), chat(130, Some(30), None)], [[50, 130]; 2]);
+
+    let figures = json!({ "input_tokens": 5, "cache_read_input_tokens": 40, "cache_creation_input_tokens": 5,
+        "output_tokens": 130 });
+    assert_eq!(totals(sse(json!({ "type": "message_start", "message": { "usage": figures } }))), [50, 130]);
+    let figures =
+        json!({ "inputTokens": 10, "cacheReadInputTokens": 40, "outputTokens": 130, "totalTokens": 180 });
+    let start = sse(json!({ "messageStart": { "role": "assistant" } }));
+    assert_eq!(totals(start + &sse(json!({ "metadata": { "usage": figures } }))), [50, 130]);
+    let figures = json!({ "promptTokenCount": 50, "candidatesTokenCount": 100, "thoughtsTokenCount": 30 });
+    assert_eq!(totals(sse(json!({ "usageMetadata": figures }))), [50, 130]);
+}

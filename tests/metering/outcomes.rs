@@ -132,3 +132,19 @@ fn only_a_models_response_is_reported() {
         );
     }
 }
+
+#[test]
+fn a_user_gave_up_who_stopped_before_any_text_was_seen() {
+    use streamgauge::meter::{Shown, Sight};
+    use streamgauge::report::VisibleUnavailable::{Hidden, NotFound};
+    let gave_up = |text: &str, ending, sight| {
+        let mut meter = meter(&vec![(100.0, answer(text))]);
+        meter.end(Millis(200.0), ending);
+        counted(&meter, &Surroundings { sight, ..Surroundings::default() }).gave_up
+    };
+    assert!(gave_up("", Ending::Aborted, Sight::Unseen(Hidden)));
+    assert!(gave_up("Hi", Ending::Aborted, Sight::Unseen(NotFound)));
+    assert!(!gave_up("Hi", Ending::Aborted, Sight::Unseen(Hidden)));
+    assert!(!gave_up("Hi", Ending::Aborted, Sight::Seen(Shown::default())));
+    assert!(!gave_up("", Ending::Failed, Sight::Unseen(NotFound)));
+}

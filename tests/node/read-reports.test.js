@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { loadReports, readReports, toCsv } from '../../dist/export.js';
-import { summarize } from '../../dist/index.js';
+import { analyze, summarize } from '../../dist/index.js';
 import { mixedTraffic, reportWith, screenWith, times } from '../support/reports.js';
 
 const load = (...contents) =>
@@ -36,7 +36,7 @@ test('saved reports read the same in every form', async () => {
   const indented = JSON.stringify(reportWith({ id: 'NaN, ]' }), null, 2);
   assert.throws(
     () => readReports(indented.replace(/"startedAt": \d+/, '"startedAt": NaN')),
-    /line 4 .* no NaN/,
+    /line 5 .* no NaN/,
   );
   assert.throws(() => readReports(`${lines[0]}\n${lines[1].replace(/}$/, ',}')}`), /line 2 .* comma before/);
   assert.throws(() => readReports(toCsv(reports)), /CSV .* cannot be read back/);
@@ -54,6 +54,31 @@ test('what the first release saved gets null for the newer fields', () => {
     ],
     [null, null, null, 598.8],
   );
+});
+
+test('a report that was saved without totals gets those that the engine works out', async () => {
+  const chat = (usage) => [{ choices: [{ delta: { content: ' word'.repeat(100) } }], usage }];
+  const usage = { input_tokens: 5, cache_read_input_tokens: 40, output_tokens: 9 };
+  for (const [events, totals] of [
+    [chat({ prompt_tokens: 50, completion_tokens: 100, reasoning_tokens: 30 }), [50, 130]],
+    [chat({ prompt_tokens: 50, completion_tokens: 130, reasoning_tokens: 30 }), [50, 130]],
+    [[{ type: 'message_start', message: { usage } }], [45, 9]],
+    [[{ usageMetadata: { promptTokenCount: 50, thoughtsTokenCount: 30 } }], [50, 30]],
+  ]) {
+    const chunks = events.map((event) => [100, Buffer.from(`data: ${JSON.stringify(event)}\n\n`)]);
+    const fresh = await analyze({
+      status: 200,
+      contentType: 'text/event-stream',
+      headersAtMs: 0,
+      endAtMs: 200,
+      chunks,
+    });
+    const saved = JSON.stringify(fresh, (key, value) => (/^(total|gaveUp)/.test(key) ? undefined : value));
+    assert.deepEqual([fresh.tokens.provider.totalInput, fresh.tokens.provider.totalOutput], totals);
+    assert.deepEqual(readReports(saved), [fresh]);
+  }
+  const stopped = reportWith({ outcome: 'aborted', 'timing.firstAnswerMs': null });
+  assert.equal(readReports(JSON.stringify(stopped))[0].gaveUp, true);
 });
 
 test('a report of the screen alone, with no figure of the wire, reads whole and counts', async () => {

@@ -21,6 +21,8 @@ export function reportWith(changes = {}) {
     const [part, field] = path.split('.');
     report[part] = field ? { ...report[part], [field]: value } : value;
   }
+  // Whoever reads it works this out, as for a report that was saved without it.
+  if (report.outcome === 'aborted' && !('gaveUp' in changes)) delete report.gaveUp;
   return report;
 }
 
