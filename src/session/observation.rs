@@ -53,6 +53,8 @@ pub enum Fact {
 pub enum ActionKind {
     /// Enter in a text field, a form's submit, or a click on a control.
     Control,
+    /// A click on a control with nothing typed. Its label may be the question.
+    Suggestion,
     /// A click on something that does not look like a control.
     Click,
     /// `startTurn()`.
