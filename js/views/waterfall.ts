@@ -32,6 +32,7 @@ export function waterfall(steps: WaterfallStep[], dominant: string | null = null
 
 const UNANSWERED: Record<Outcome, string> = {
   complete: 'Until the end',
+  unknown: 'Until the end',
   aborted: 'Until stopped',
   truncated: 'Until cut short',
   error: 'Until it failed',
@@ -44,7 +45,7 @@ const UNANSWERED: Record<Outcome, string> = {
 export function reportWaterfall({ diagnosis, timing, outcome }: Report): HTMLTableElement {
   const { phases, dominantPhase } = diagnosis;
   const isAnswered = timing.firstAnswerMs !== null || timing.firstVisibleMs !== null;
-  const isToolRound = outcome === 'complete' && timing.firstOutputMs !== null;
+  const isToolRound = (outcome === 'complete' || outcome === 'unknown') && timing.firstOutputMs !== null;
   if (isAnswered || isToolRound || timing.endMs === null) return waterfall(phases, dominantPhase);
   const phasesEndMs = phases.reduce((sum, phase) => sum + phase.durationMs, timing.userActionMs ?? 0);
   const rest = { name: 'unanswered', label: UNANSWERED[outcome], durationMs: timing.endMs - phasesEndMs };
