@@ -1,6 +1,7 @@
 // Ways out for reports, and the way back in. Nothing is sent anywhere until one of these is set up.
 export type { SavedReport } from './common/saved.js';
 export { type CsvOptions, toCsv } from './export/csv.js';
+export { toDevTools } from './export/devtools.js';
 export type { Meter, MeterProvider, OpenTelemetryOptions } from './export/opentelemetry.js';
 export { toOpenTelemetry } from './export/opentelemetry.js';
 export type { IdentifiedFile, LoadOptions, LoadedReports } from './read.js';

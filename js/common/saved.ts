@@ -36,6 +36,7 @@ const timing = z.object({
   ...each(maybe(size), 'lastOutputMs', 'lastVisibleMs', 'endMs'),
   visibleUnavailable: maybe(code<Report['timing']['visibleUnavailable']>()),
   toolWaits: intervals,
+  modelWaits: z._default(intervals, []),
   marks: z.record(z.string(), number),
 });
 

@@ -418,6 +418,10 @@ visibleUnavailable: VisibleUnavailable | null,
  */
 toolWaits: Array<Interval>, 
 /**
+ * From each tool's result to the model's next output. They count as the phase `server`.
+ */
+modelWaits: Array<Interval>, 
+/**
  * The moments that the page named with a measurement's `mark`.
  */
 marks: Record<string, number>, };

@@ -49,7 +49,6 @@ impl Meter {
             first_request: surroundings.place.map(|place| place.first_request),
             sent_at: surroundings.connection.sent_at,
             broke_off_at: timing.end_ms.filter(|_| outcome != Outcome::Complete && !self.is_unreadable()),
-            model_waits: &output.waits.for_model,
         };
         let mut report = Report {
             schema: SCHEMA,
@@ -134,6 +133,7 @@ impl Meter {
                 Sight::Unseen(reason) => Some(reason),
             },
             tool_waits: output.waits.for_tools.clone(),
+            model_waits: output.waits.for_model.clone(),
             marks: self.marks.clone(),
         }
     }

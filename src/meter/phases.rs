@@ -1,16 +1,14 @@
 //! Cuts the wait into parts that add up to it.
 
-use crate::report::{Interval, Phase, PhaseDuration, Rating, Timing};
+use crate::report::{Phase, PhaseDuration, Rating, Timing};
 use crate::units::Millis;
 
 /// The moments that end a phase and are not in [`Timing`].
-pub struct Milestones<'a> {
+pub struct Milestones {
     pub first_request: Option<Millis>,
     pub sent_at: Option<Millis>,
     /// When the user gave up or the request failed, which ends whichever wait for text was running.
     pub broke_off_at: Option<Millis>,
-    /// From a tool's result to the next output: the server's time, whichever phase it falls in.
-    pub model_waits: &'a [Interval],
 }
 
 /// The phases as far as `until`, with the tool waits taken out of whichever they fall in.
@@ -37,7 +35,7 @@ fn cut(timing: &Timing, milestones: &Milestones, until: Millis) -> Vec<PhaseDura
         if let [earlier @ .., this] = &mut phases[..]
             && let Some(server) = earlier.iter_mut().find(|phase| phase.name == Phase::Server)
         {
-            let moved: Millis = milestones.model_waits.iter().map(|wait| wait.overlap(start, end)).sum();
+            let moved: Millis = timing.model_waits.iter().map(|wait| wait.overlap(start, end)).sum();
             server.duration_ms = (server.duration_ms + moved).rounded();
             this.duration_ms = (this.duration_ms - moved).rounded();
         }

@@ -38,6 +38,8 @@ pub struct Timing {
     pub visible_unavailable: Option<VisibleUnavailable>,
     /// From each tool call to its result, or to the next output, while the stream stayed open.
     pub tool_waits: Vec<Interval>,
+    /// From each tool's result to the model's next output. They count as the phase `server`.
+    pub model_waits: Vec<Interval>,
     /// The moments that the page named with a measurement's `mark`.
     #[cfg_attr(test, ts(type = "Record<string, number>"))]
     pub marks: BTreeMap<String, Millis>,
