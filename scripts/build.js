@@ -1,4 +1,4 @@
-// Writes `dist/`. With --no-types it leaves out the type declarations, which only the package needs.
+// Writes `dist/`, and the demo page in `build/site/`. With --no-types it leaves out the type declarations, which only the package needs.
 import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { writeNotices } from './notices.js';
@@ -19,5 +19,6 @@ for (const file of wasmFiles) copyFileSync(file, join(dist, basename(file)));
 const { bundleLibrary } = await import('./bundle.js');
 writeNotices(await bundleLibrary());
 await (await import('./bundle-cli.js')).bundleCli();
+await (await import('./site.js')).buildSite();
 if (!process.argv.includes('--no-types')) (await import('./declarations.js')).writeDeclarations();
 printSizes();

@@ -32,7 +32,7 @@ const keepZodPrivate = {
   },
 };
 
-function packagesIn({ inputs }) {
+export function packagesIn({ inputs }) {
   const names = Object.keys(inputs).map((path) => /.*node_modules\/((@[^/]+\/)?[^/]+)/.exec(path)?.[1]);
   return [...new Set(names.filter(Boolean))];
 }

@@ -5,7 +5,7 @@ import { dist, root } from './paths.js';
 import { fail, output } from './shell.js';
 import { WASM_TARGET } from './toolchain.js';
 
-const NOTICES = 'THIRD-PARTY-NOTICES.txt';
+export const NOTICES = 'THIRD-PARTY-NOTICES.txt';
 const read = (...path) => readFileSync(join(...path), 'utf8').trim();
 
 function mitLicence(holder) {
@@ -69,18 +69,23 @@ function credit(file, works) {
   writeFileSync(path, `/*! Uses ${works}. See streamgauge's ${NOTICES}. */\n${readFileSync(path, 'utf8')}`);
 }
 
+/** The text of the file, for these npm packages and for `others`, each of which is a title and a licence. */
+export function noticesOf(packages, others = []) {
+  const notices = [...packages.map(npmNotice), ...others];
+  const sections = notices.map(([title, text]) => `${title}\n${'-'.repeat(title.length)}\n\n${text}`);
+  const opening = ['streamgauge', read(root, 'LICENSE'), 'Its files are built with these works of others.'];
+  return `${[opening.join('\n\n'), ...sections].join('\n\n\n')}\n`;
+}
+
 /** `bundled` maps each file in `dist/` to the names of the npm packages inside it. */
 export function writeNotices(bundled) {
-  const notices = [
+  const others = [
     ["The o200k_base vocabulary, from OpenAI's tiktoken (MIT)", mitLicence('OpenAI, Shantanu Jain')],
-    ...[...new Set([...bundled.values()].flat())].map(npmNotice),
     ["The Buffer in csv-parse's browser build (MIT)", mitLicence('Feross Aboukhadijeh and contributors')],
     ["Rust's standard library (MIT OR Apache-2.0)", mitLicence('The Rust Project Contributors')],
     ...linkedCrates().flatMap(crateNotices),
   ];
-  const sections = notices.map(([title, text]) => `${title}\n${'-'.repeat(title.length)}\n\n${text}`);
-  const opening = ['streamgauge', read(root, 'LICENSE'), 'Its files are built with these works of others.'];
-  writeFileSync(join(dist, NOTICES), `${[opening.join('\n\n'), ...sections].join('\n\n\n')}\n`);
+  writeFileSync(join(dist, NOTICES), noticesOf([...new Set([...bundled.values()].flat())], others));
 
   credit('tokenizer.js', "OpenAI's o200k_base vocabulary and tiktoken-rs");
   for (const [file, names] of bundled) if (names.length > 0) credit(file, names.join(', '));

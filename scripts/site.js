@@ -3,6 +3,8 @@ import { build } from 'esbuild';
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { packagesIn } from './bundle.js';
+import { NOTICES, noticesOf } from './notices.js';
 import { dist, root, site } from './paths.js';
 import { fail } from './shell.js';
 
@@ -57,7 +59,11 @@ export async function buildSite(folder = site) {
     filter: (path) => path !== join(dist, 'types'),
   });
   cpSync(join(source, 'icon.svg'), join(folder, 'icon.svg'));
-  // The demo server answers this address itself, with its recordings.
+  cpSync(join(root, 'tests', 'recordings'), join(folder, 'demo', 'recordings'), {
+    recursive: true,
+    filter: (path) => !path.endsWith('.conf'),
+  });
+  // `streamgauge demo` answers this address itself, with the recordings that it replays.
   writeFileSync(join(folder, 'demo', 'recordings.json'), '[]\n');
   writeFileSync(join(folder, 'demo', 'examples.json'), JSON.stringify(await analyzeExamples()));
 
@@ -73,6 +79,7 @@ export async function buildSite(folder = site) {
     loader: { '.css': 'text' },
     plugins: [useBuiltLibrary('../streamgauge')],
   });
+  writeFileSync(join(folder, NOTICES), noticesOf(packagesIn(metafile)));
   const page = readFileSync(join(source, 'index.html'), 'utf8');
   writeFileSync(
     join(folder, 'index.html'),

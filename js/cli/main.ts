@@ -6,6 +6,7 @@ import { addAnalyze } from './analyze.js';
 import { addAudit } from './audit/command.js';
 import { addBenchmark } from './benchmark.js';
 import { addCompare } from './compare.js';
+import { addDemo } from './demo/command.js';
 import { EXIT, messageOf } from './exit.js';
 import { printError } from './output/terminal.js';
 import { addServe } from './serve/command.js';
@@ -30,7 +31,8 @@ Examples:
   streamgauge serve --port 8400 --ttft 400 --rate 50
   streamgauge audit --help`,
   );
-for (const add of [addAudit, addServe, addBenchmark, addAnalyze, addSummarize, addCompare]) add(program);
+for (const add of [addAudit, addServe, addBenchmark, addAnalyze, addSummarize, addCompare, addDemo])
+  add(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

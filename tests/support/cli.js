@@ -20,12 +20,15 @@ export function streamgauge(args, { input, env, cwd } = {}) {
   return Object.assign(ended, { child });
 }
 
-export async function startServe(...args) {
-  const running = streamgauge(['serve', ...args]);
+/** For a command that runs a server. `close` ends it, and resolves as `streamgauge` does. */
+export async function startCommand(args, options) {
+  const running = streamgauge(args, options);
   const failed = running.then(({ stderr }) => Promise.reject(new Error(stderr)));
   const [url] = await Promise.race([once(createInterface(running.child.stdout), 'line'), failed]);
-  return { url, close: () => (running.child.kill(), running) };
+  return { url, child: running.child, close: () => (running.child.kill(), running) };
 }
+
+export const startServe = (...args) => startCommand(['serve', ...args]);
 
 /** Runs in the page. The query asks for faults: `delay` and `freeze` in milliseconds, and `every` nth token drawn. */
 async function ask(modelUrl, log, content) {
