@@ -2,7 +2,10 @@ import type { Options } from './options.js';
 
 /** What only our own views pass to `observe`. */
 export interface WidgetOptions extends Options {
-  /** The observer is a view of ours. It follows the page's `ignore`, and a phone counts exactly for it. */
+  /**
+   * The observer is a view of ours. It follows the page's `ignore`, a phone counts exactly for it, and its
+   * `onUpdate` is called for each batch and not for each frame.
+   */
   widget?: boolean;
   /** Replaces the `fetch` beneath the tap. It must leave alone what is no model's stream. */
   reroute?: (inner: typeof fetch, isModelRoute: boolean) => typeof fetch;

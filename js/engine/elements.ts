@@ -1,98 +1,155 @@
-// Remembers where each answer is on the page, and finds it again after the page has drawn it anew.
+// Remembers where each answer is on the page, and finds it again after the page has drawn it anew. Where it cannot
+// tell an answer from another, it gives no element.
 import { REMEMBERED_ELEMENTS } from '../common/limits.js';
 import type { DrawnPlace } from '../common/link.js';
+import { lettersOf, messageAmong, pathOf } from './message-element.js';
 
-/** This much of an answer's start and end tell it from other text. */
-const SAMPLE_CHARS = 64;
-/** Searching reads the page's text, so one that fails is not made again at once. */
-const SEARCH_EVERY_MS = 250;
+/** This much of what comes before an answer, which is mostly its question, tells it from one that reads the same. */
+const LEAD_LETTERS = 48;
+/** A shorter answer, such as "Yes", may be anyone's, and is found again only after its own question. */
+const DISTINCT_LETTERS = 40;
+/** How much of a message the page may add or take away later, as with a "Copy" label or a typeset formula. */
+const EDITED_SHARE = 0.5;
 
-interface Remembered {
-  /** The element, and then its ancestors. */
+/** An answer that is still being drawn. Its element is looked for only if someone asks. */
+interface Running {
+  place: DrawnPlace;
+  text: string;
+  element?: Element;
+}
+
+interface Finished {
+  /** The element, and then the ancestors in which it may be drawn anew. */
   path: WeakRef<Node>[];
-  samples: string[];
-  searchedAt: number;
+  letters: string;
+  lead: string;
 }
 
-const parentOf = (node: Node): Node | null => node.parentNode ?? (node as ShadowRoot).host ?? null;
-
-function pathOf(node: Node | null): Node[] {
-  return node ? [node, ...pathOf(parentOf(node))] : [];
+/** A block that a re-render has removed is cut off from its ancestors, which are those of where it was drawn. */
+function pathOfPlace({ block, around }: DrawnPlace): Node[] {
+  return [...new Set([...pathOf(block), ...(block.isConnected ? [] : pathOf(around))])];
 }
 
-/** The innermost element around those of the nodes that are in the page. */
-function commonAncestor(nodes: (Node | undefined)[]): Element | undefined {
-  const paths = nodes.flatMap((node) => (node?.isConnected ? [pathOf(node)] : []));
-  return paths[0]?.find(
-    (node): node is Element => node instanceof Element && paths.every((path) => path.includes(node)),
-  );
+/** The last letters that come before a node in the page. */
+function lettersBefore(node: Node, count: number): string {
+  let letters = '';
+  for (const ancestor of pathOf(node)) {
+    for (let at = ancestor.previousSibling; at && letters.length < count; at = at.previousSibling)
+      if (!(at instanceof Comment)) letters = lettersOf(at.textContent) + letters;
+  }
+  return letters.slice(-count);
 }
 
-/** The longest run of plain words at either end. Markup that is still open, and a cursor, are about to go. */
-function samplesOf(opening: string, ending: string): string[] {
-  return [opening.trimStart().slice(0, SAMPLE_CHARS), ending.trimEnd().slice(-SAMPLE_CHARS)].map((end) => {
-    const runs = end.match(/[\p{L}\p{N} ]+/gu) ?? [end];
-    return runs.reduce((longest, run) => (run.length > longest.length ? run : longest)).trim() || end;
-  });
+/** Whether one text is the other with a little added. Where a letter was changed, it is another message. */
+function isEdited(one: string, other: string): boolean {
+  const [short, long] = one.length < other.length ? [one, other] : [other, one];
+  let matched = 0;
+  for (let at = 0; at < long.length; at++) if (long[at] === short[matched]) matched++;
+  return matched === short.length && long.length <= short.length * (1 + EDITED_SHARE);
 }
+
+/** `around` is where the element was drawn, if it has left the page. */
+function describe(element: Element, around?: Node): Finished {
+  return {
+    path: [...pathOf(element), ...pathOf(around)].map((node) => new WeakRef(node)),
+    letters: lettersOf(element.textContent),
+    lead: lettersBefore(element, LEAD_LETTERS),
+  };
+}
+
+const scopeOf = ({ path }: Finished): Node | undefined =>
+  path.map((node) => node.deref()).find((node) => node?.isConnected);
 
 export class Elements {
-  readonly #byId = new Map<string, Remembered>();
-  readonly #owners = new WeakMap<Node, string>();
-  readonly #texts = new Map<Element, string>();
+  readonly #running = new Map<string, Running>();
+  /** Oldest first. */
+  readonly #finished = new Map<string, Finished>();
+  readonly #letters = new Map<Node, string>();
 
-  /** Takes the places that hold an answer's text, in order. The page may since have drawn any of them anew. */
-  remember(id: string, places: DrawnPlace[]): void {
-    const blocks = places.map(({ block }) => block);
-    let element = commonAncestor(blocks);
-    if (blocks.some((block) => !block.isConnected)) {
-      const samples = samplesOf(blocks[0]?.textContent ?? '', blocks.at(-1)?.textContent ?? '');
-      const outer = commonAncestor(places.map(({ block, around }) => (block.isConnected ? block : around)));
-      if (outer && this.#holds(outer, samples)) element = this.#innermost(outer, samples, id);
-    }
-    if (element?.textContent.trim()) this.#keep(id, element);
+  /** Takes the last place in which a running answer was drawn, and its text so far. */
+  follow(id: string, place: DrawnPlace, text: string): void {
+    this.#running.set(id, { element: this.#running.get(id)?.element, place, text });
+  }
+
+  /** The answer is over, whether or not it gave a report. */
+  settle(id: string): void {
+    const running = this.#running.get(id);
+    this.#running.delete(id);
+    const element = running && messageAmong(pathOfPlace(running.place), running.text);
+    if (!element) return;
+    const answer = describe(element, element.isConnected ? undefined : running.place.around);
+    // Answers that read the same are told apart by their order. If the earlier ones do not come before this one,
+    // it has replaced them or the list has the newest first.
+    const twins = this.#twinsOf(answer);
+    if (twins.length > 0 && element.isConnected && !lettersBefore(element, Infinity).includes(answer.letters))
+      for (const twin of twins) twin.path.length = 1;
+    this.#finished.set(id, answer);
+    if (this.#finished.size > REMEMBERED_ELEMENTS)
+      this.#finished.delete(this.#finished.keys().next().value as string);
   }
 
   of(id: string): Element | undefined {
-    const remembered = this.#byId.get(id);
-    if (!remembered) return;
-    const { path, samples, searchedAt } = remembered;
-    const element = path[0]?.deref() as Element | undefined;
-    if (element?.isConnected && this.#owners.get(element) === id) {
-      // A list may use the same element for another message, as on a change of thread.
-      const text = element.textContent;
-      if (samples.some((sample) => text.includes(sample))) return element;
+    const running = this.#running.get(id);
+    if (running) {
+      const { place, text, element } = running;
+      if (!element?.isConnected || !element.contains(place.block))
+        running.element = messageAmong(pathOfPlace(place), text);
+      return running.element?.isConnected ? running.element : undefined;
     }
-    if (performance.now() - searchedAt < SEARCH_EVERY_MS) return;
-    const around = path.find((node, depth) => depth > 0 && node.deref()?.isConnected)?.deref() as Element;
-    const found = around && this.#innermost(around, samples, id);
-    if (found && found !== around) return this.#keep(id, found);
-    remembered.searchedAt = performance.now();
+    const answer = this.#finished.get(id);
+    return answer && (this.#held(answer) ?? this.#findAgain(answer) ?? this.#edited(answer));
   }
 
-  /** The innermost element from `outer` down that holds the samples, unless it is another answer's. */
-  #innermost(outer: Element, samples: string[], id: string): Element | undefined {
-    const holders = [...outer.children].filter((child) => this.#holds(child, samples));
-    if (holders.length === 0) return outer;
-    const free = holders.findLast((holder) => (this.#owners.get(holder) ?? id) === id);
-    return free && this.#innermost(free, samples, id);
+  #twinsOf({ letters }: Finished): Finished[] {
+    return [...this.#finished.values()].filter((other) => other.letters === letters);
   }
 
-  /** After a change of thread every answer is searched for at once, so they share one reading of the page. */
-  #holds(element: Element, samples: string[]): boolean {
-    if (this.#texts.size === 0) queueMicrotask(() => this.#texts.clear());
-    const text = this.#texts.get(element) ?? element.textContent;
-    this.#texts.set(element, text);
-    return samples.every((sample) => sample && text.includes(sample));
+  /** The remembered element, unless it has gone, or a list has used it for another message. */
+  #held({ path, letters }: Finished): Element | undefined {
+    const element = path[0]?.deref() as Element | undefined;
+    return element?.isConnected && lettersOf(element.textContent) === letters ? element : undefined;
   }
 
-  #keep(id: string, element: Element): Element {
-    const text = element.textContent;
-    const known = this.#byId.get(id)?.path;
-    const path = known?.[0]?.deref() === element ? known : pathOf(element).map((node) => new WeakRef(node));
-    this.#owners.set(element, id);
-    this.#byId.set(id, { path, samples: samplesOf(text, text), searchedAt: -Infinity });
-    if (this.#byId.size > REMEMBERED_ELEMENTS) this.#byId.delete(this.#byId.keys().next().value as string);
-    return element;
+  #edited({ path, letters }: Finished): Element | undefined {
+    const element = path[0]?.deref() as Element | undefined;
+    if (!element?.isConnected) return undefined;
+    const now = lettersOf(element.textContent);
+    const isAnothers = [...this.#finished.values()].some((other) => other.letters === now);
+    return !isAnothers && isEdited(letters, now) ? element : undefined;
+  }
+
+  /** Pairs the answers that have lost their elements with the elements that read the same, if they are as many. */
+  #findAgain(answer: Finished): Element | undefined {
+    const scope = scopeOf(answer);
+    if (!scope) return undefined;
+    const twins = this.#twinsOf(answer);
+    const taken = twins.map((twin) => this.#held(twin));
+    const lost = twins.filter((twin, at) => !taken[at] && scopeOf(twin) === scope);
+    const free = this.#readingAs(answer.letters, scope).filter((element) => !taken.includes(element));
+    const pair = (answers: Finished[], elements: Element[]): Element | undefined =>
+      answers.length === elements.length ? elements[answers.indexOf(answer)] : undefined;
+    const found =
+      pair(
+        lost.filter(({ lead }) => lead === answer.lead),
+        free.filter((element) => lettersBefore(element, LEAD_LETTERS) === answer.lead),
+      ) ?? (answer.letters.length >= DISTINCT_LETTERS ? pair(lost, free) : undefined);
+    if (found) answer.path = describe(found).path;
+    return this.#held(answer);
+  }
+
+  /** The innermost elements that have just these letters, in the page's order. */
+  #readingAs(letters: string, outer: Node): Element[] {
+    const own = this.#lettersIn(outer);
+    if (!own.includes(letters)) return [];
+    const inner = [...(outer as Element).children].flatMap((child) => this.#readingAs(letters, child));
+    return inner.length === 0 && own === letters && outer instanceof Element ? [outer] : inner;
+  }
+
+  /** After a redraw every answer is searched for at once, so they share one reading of the page. */
+  #lettersIn(node: Node): string {
+    if (this.#letters.size === 0) queueMicrotask(() => this.#letters.clear());
+    const letters = this.#letters.get(node) ?? lettersOf(node.textContent);
+    this.#letters.set(node, letters);
+    return letters;
   }
 }

@@ -28,6 +28,8 @@ const LONGEST_TASK_MS = 4;
 const LIVE_WITHOUT_FRAMES_MS = 50;
 
 const isRunning = (observer: Observer): boolean => observer.onReport !== undefined;
+/** Our own views show no more than a batch's figures, so they cost the page no frames. */
+const isView = (observer: Observer): boolean | undefined => observer.options.widget;
 
 export class Host implements Engine {
   readonly #link: Link;
@@ -86,7 +88,7 @@ export class Host implements Engine {
     const told = 'channel' in fact ? fact.channel[1] : fact;
     if ('opened' in fact || 'acted' in fact) {
       this.#isPageStateStale = true;
-      if (this.#hasLiveListener()) this.#requestLiveFeed();
+      this.#requestLiveFeed();
     }
     if (typeof told === 'object' && 'bytes' in told) this.#queuedBytes += told.bytes.length;
     if (typeof told === 'object' && 'message' in told) this.#queuedBytes += told.message[0].length;
@@ -104,12 +106,12 @@ export class Host implements Engine {
     if (delay > LIVE_WITHOUT_FRAMES_MS) (this.#timer as { unref?(): void }).unref?.();
   }
 
-  #hasLiveListener(): boolean {
-    return this.#everyObserver().some((observer) => isRunning(observer) && observer.options.onUpdate);
+  #liveListeners(): Observer[] {
+    return this.#everyObserver().filter((observer) => isRunning(observer) && observer.options.onUpdate);
   }
 
   #requestLiveFeed(): void {
-    if (this.#isFrameRequested) return;
+    if (this.#isFrameRequested || this.#liveListeners().every(isView)) return;
     this.#isFrameRequested = true;
     const feed = (): void => {
       this.#isFrameRequested = false;
@@ -137,7 +139,10 @@ export class Host implements Engine {
       do session.observe(this.#queue.splice(0, SLICE_OBSERVATIONS));
       while (this.#queue.length > 0 && performance.now() < deadline);
       if (this.#queue.length === 0)
-        this.#carryOut(session.step(performance.now(), this.#hasLiveListener()) as Step, isLiveFrame);
+        this.#carryOut(
+          session.step(performance.now(), this.#liveListeners().length > 0) as Step,
+          isLiveFrame,
+        );
       else this.#feedIn(0);
     } catch (error) {
       recover(error);
@@ -148,15 +153,7 @@ export class Host implements Engine {
 
   #carryOut({ updates, isFollowing, awaitsText, muted, wakeAt }: Step, isLiveFrame: boolean): void {
     const { recorder } = this.#link;
-    for (const update of updates) {
-      const [{ places }, { id }] =
-        'report' in update ? update.report : 'live' in update ? update.live : [{ places: [] }, { id: '' }];
-      if (places.length > 0)
-        this.#elements.remember(
-          id,
-          places.flatMap((place) => recorder?.placeOf(place) ?? []),
-        );
-    }
+    for (const update of updates) this.#locate(update);
     // Before any callback of the page's, which may begin a request and so the watch.
     this.#link.isFollowing &&= isFollowing;
     if (isFollowing) recorder?.narrow(muted, awaitsText);
@@ -172,6 +169,15 @@ export class Host implements Engine {
     }
   }
 
+  #locate(update: Update): void {
+    if (!('report' in update || 'live' in update)) return;
+    const [{ places, text }, { id }] = 'report' in update ? update.report : update.live;
+    const drawn = places.flatMap((place) => this.#link.recorder?.placeOf(place) ?? []);
+    const last = drawn.findLast(({ block }) => block.isConnected) ?? drawn.at(-1);
+    if (last) this.#elements.follow(id, last, text);
+    if ('report' in update || update.live[1].stage === 'dropped') this.#elements.settle(id);
+  }
+
   #apply(update: Update, isLiveFrame: boolean): void {
     const { byId } = this.#channels;
     const observersOf = (id: number | null): Observer[] =>
@@ -181,8 +187,10 @@ export class Host implements Engine {
       deliverReport(report, observersOf(channel), byId.get(channel as number)?.described);
     } else if ('live' in update) {
       const [{ channel }, live] = update.live;
-      if (isLiveFrame || live.stage === 'dropped') deliverLive(live, observersOf(channel));
+      const isForAll = isLiveFrame || live.stage === 'dropped';
+      deliverLive(live, isForAll ? observersOf(channel) : observersOf(channel).filter(isView));
       this.#requestLiveFeed();
+      this.#feedIn(BATCH_MS);
     } else if ('count' in update) {
       const [channel, answer, texts] = update.count;
       void this.#count(answer, texts, observersOf(channel));

@@ -75,6 +75,10 @@ export type LiveState = {
  */
 id: string, simulated: boolean, 
 /**
+ * What it is to the user who asked, as things stand. `null` where that cannot be told yet.
+ */
+role: Role | null, 
+/**
  * `waiting`, `reasoning`, `tool` or `answering`; then `ended`, or `dropped` if no report will come.
  */
 stage: Stage, 

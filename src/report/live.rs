@@ -1,5 +1,6 @@
 //! A running stream, as `onUpdate` sees it.
 
+use super::Role;
 use crate::units::{Millis, TokenCount};
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +12,8 @@ pub struct LiveState {
     /// The id that the report will have.
     pub id: String,
     pub simulated: bool,
+    /// What it is to the user who asked, as things stand. `null` where that cannot be told yet.
+    pub role: Option<Role>,
     /// `waiting`, `reasoning`, `tool` or `answering`; then `ended`, or `dropped` if no report will come.
     pub stage: Stage,
     /// The time since the request.

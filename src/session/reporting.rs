@@ -163,7 +163,7 @@ impl Session {
         states.extend(runs.iter().filter(|_| wants_live).filter_map(|run| self.live_reply(run, now)));
         for (channel, live) in std::mem::take(&mut self.announced) {
             if !states.iter().any(|(_, state)| state.id == live.id) {
-                let whereabouts = Whereabouts { channel, places: Vec::new() };
+                let whereabouts = Whereabouts { channel, ..Whereabouts::default() };
                 self.updates.push(Update::Live(whereabouts, LiveState { stage: Stage::Dropped, ..live }));
             }
         }
@@ -197,6 +197,7 @@ impl Session {
         let live = LiveState {
             id: self.run_name(run),
             simulated: false,
+            role: None,
             stage: Stage::Answering,
             elapsed_ms: (now - turn.at).rounded(),
             user_action_ms: Some(Millis::ZERO),
@@ -208,10 +209,14 @@ impl Session {
                 .per_second(span)
                 .filter(|_| span >= SHORTEST_LIVE_SPAN),
         };
-        Some((Whereabouts { channel: None, places: run.places.clone() }, live))
+        Some((Whereabouts { channel: None, places: run.places.clone(), text: shown.text.clone() }, live))
     }
 }
 
 fn whereabouts(answer: &Answer) -> Whereabouts {
-    Whereabouts { channel: answer.channel, places: answer.places.clone() }
+    Whereabouts {
+        channel: answer.channel,
+        places: answer.places.clone(),
+        text: answer.meter.answer().to_owned(),
+    }
 }

@@ -43,6 +43,8 @@ pub enum Update {
 pub struct Whereabouts {
     pub channel: Option<ChannelId>,
     pub places: Vec<PlaceId>,
+    /// The answer so far. A place may be one paragraph of it, so this tells which element is the whole message.
+    pub text: String,
 }
 
 /// Something that the page's developer may want to know.
