@@ -1,6 +1,7 @@
 // An answer's element, as a caption needs to know it: what clips it, what lies over it, and where there is room.
 import { elementAt, isControl, lineageOf, viewportSize } from '../overlay/page-tree.js';
 import { type Box, boxAt, boxOf, contains, intersection, isPainted, linesOf, overlaps } from './boxes.js';
+import { inkAt } from './ink.js';
 import { lastTextIn, obstaclesIn } from './obstacles.js';
 import { CAPTION_HEIGHT_PX, REACH_PX, freeSpots } from './spots.js';
 
@@ -50,9 +51,8 @@ export class Anchor {
 
   /** Whether a menu, a dialog or a floating composer lies over this place. */
   isCovered({ left, top, right, bottom }: Box): boolean {
-    const [upper, lower] = [top + 1, bottom - 1];
-    const points = [left + 1, right - 1].flatMap((x) => [[x, upper] as const, [x, lower] as const]);
-    return [...points, [(left + right) / 2, (top + bottom) / 2] as const].some(([x, y]) => {
+    // Each hit test walks the page. Two opposite corners meet any box that comes from a side.
+    return [[left + 1, bottom - 1] as const, [right - 1, top + 1] as const].some(([x, y]) => {
       const hit = elementAt(x, y, this.#layer);
       const strangers = hit ? lineageOf(hit).filter((element) => !this.lineage.includes(element)) : [];
       return strangers.some((element) => floats(element) || isPainted(element) || isControl(element));
@@ -67,8 +67,8 @@ export class Anchor {
     scroller.scrollBy(wheel.deltaX, wheel.deltaY);
   }
 
-  /** The best place for a caption of this width, and whether growing text could run into it. */
-  findSpot(width: number): { box: Box; isOnLastLine: boolean } | undefined {
+  /** The best place for a caption of this width, and its colour there. Growing text needs the rest of its line. */
+  findSpot(width: number, isGrowing: boolean): { box: Box; ink: string } | undefined {
     const text = lastTextIn(this.element);
     const lastLine = text && linesOf(text).at(-1);
     const visible = { opacityProperty: true, visibilityProperty: true };
@@ -89,11 +89,12 @@ export class Anchor {
       obstacles.map((obstacle) => ({ ...obstacle, box: inReadingOrder(obstacle.box) })),
     )
       .map(inReadingOrder)
-      .filter((spot) => spot.left >= clip.left - 1 && spot.right <= clip.right + 1);
+      .filter((spot) => spot.left >= clip.left - 1 && spot.right <= clip.right + 1)
+      .filter((spot) => !isGrowing || spot.top >= lastLine.bottom);
 
     // A chat that scrolls as it grows may keep the last line at its very edge, with the room beneath out of sight.
     const inSight = overlaps(lastLine, clip) ? spots.filter((spot) => contains(clip, spot)) : [];
     const best = inSight.slice(0, 4).find((spot) => !this.isCovered(spot)) ?? spots[0];
-    return best && { box: best, isOnLastLine: best.top < lastLine.bottom };
+    return best && { box: best, ink: inkAt(best, text) };
   }
 }

@@ -1,23 +1,18 @@
 // One caption. It moves by a translation and hides by its visibility, neither of which is a layout shift.
+import { type Subject, isReport } from '../overlay/subject.js';
 import { h, setText } from '../views/dom.js';
 import type { Anchor } from './anchor.js';
 import { type Box, boxAt, boxOf, intersection, overlaps } from './boxes.js';
 import { CAPTION_HEIGHT_PX, REACH_PX } from './spots.js';
-import { type Subject, captionText } from './text.js';
-
-/** A place, from the top left corner of the answer, so that it holds as the page scrolls. */
-interface Spot {
-  x: number;
-  y: number;
-  isOnLastLine: boolean;
-}
+import { captionText } from './text.js';
 
 export class Caption {
   readonly node = h('button', { type: 'button', disabled: true, 'aria-hidden': 'true' });
   subject: Subject;
   anchor: Anchor | undefined;
   #width = 0;
-  #spot: Spot | undefined;
+  /** From the bottom left corner of the answer, so that it holds as the page scrolls and as the answer grows. */
+  #spot: { x: number; y: number } | undefined;
   /** The answer's box when it was last followed. */
   #answerBox = new DOMRect();
 
@@ -25,9 +20,18 @@ export class Caption {
     this.subject = subject;
   }
 
+  get isRunning(): boolean {
+    return !isReport(this.subject);
+  }
+
+  /** As it was when it was last followed. */
+  get isNearView(): boolean {
+    const { height, top, bottom } = this.#answerBox;
+    return height > 0 && top < innerHeight && bottom + REACH_PX > 0;
+  }
+
   /** Brings the words and the look up to date. */
   write(opensWidget: boolean): void {
-    if (!this.anchor) return;
     const { node } = this;
     setText(node, captionText(this.subject));
     if (node.disabled !== opensWidget) return;
@@ -37,44 +41,47 @@ export class Caption {
     node.title = opensWidget ? 'Time to the first text, and speed. Open the report.' : '';
   }
 
+  /** The panel that it opened may have covered it, and what is hidden takes no focus. */
+  focus(): void {
+    const isShown = this.node.classList.contains('shown');
+    this.node.classList.add('shown');
+    this.node.focus({ preventScroll: true });
+    this.node.classList.toggle('shown', isShown);
+  }
+
   /**
-   * Moves with the answer, and says whether that had moved. It looks for a new spot if the answer has changed its
-   * size, or else only when `thorough`.
+   * Moves with the answer, and says whether that had moved. It looks for a new spot when `thorough`, or if a finished
+   * answer has changed its size.
    */
   follow(thorough: boolean): boolean {
-    const { anchor } = this;
+    const { anchor, isNearView: wasNearView } = this;
     const before = this.#answerBox;
     const box = (this.#answerBox = anchor ? boxOf(anchor.element) : new DOMRect());
     const hasResized = Math.abs(box.width - before.width) + Math.abs(box.height - before.height) > 0.5;
     const hasMoved = hasResized || box.x !== before.x || box.y !== before.y;
-    const isNearView = box.height > 0 && box.top < innerHeight && box.bottom + REACH_PX > 0;
-    if (!anchor || !isNearView) {
+    if (!anchor || !this.isNearView) {
       this.node.classList.remove('shown');
-      if (hasResized) this.#spot = undefined;
-      return hasMoved && isNearView;
+      return false;
     }
-    const mustSearch = thorough || hasResized || (this.#spot ? this.#spot.isOnLastLine : hasMoved);
+    // Out of view, a list may have used the element for another message. The next review will tell.
+    if (!wasNearView) this.#spot = undefined;
+    const mustSearch = thorough || (wasNearView && hasResized && !this.isRunning);
     if (mustSearch) this.#search(anchor, box);
     if (mustSearch || hasMoved) this.#draw(anchor, box);
     return hasMoved;
   }
 
   #search(anchor: Anchor, answerBox: Box): void {
-    const { color, fontFamily } = getComputedStyle(anchor.element);
-    Object.assign(this.node.style, { color, fontFamily });
     this.#width = this.node.offsetWidth;
-    const found = this.#width > 0 ? anchor.findSpot(this.#width) : undefined;
-    this.#spot = found && {
-      x: found.box.left - answerBox.left,
-      y: found.box.top - answerBox.top,
-      isOnLastLine: found.isOnLastLine,
-    };
+    const found = this.#width > 0 ? anchor.findSpot(this.#width, this.isRunning) : undefined;
+    this.#spot = found && { x: found.box.left - answerBox.left, y: found.box.top - answerBox.bottom };
+    if (found) this.node.style.color = found.ink;
   }
 
   #draw(anchor: Anchor, answerBox: Box): void {
     const spot = this.#spot;
     const box =
-      spot && boxAt(answerBox.left + spot.x, answerBox.top + spot.y, this.#width, CAPTION_HEIGHT_PX);
+      spot && boxAt(answerBox.left + spot.x, answerBox.bottom + spot.y, this.#width, CAPTION_HEIGHT_PX);
     const clip = anchor.clip(answerBox);
     const seen = box && overlaps(box, clip) && intersection(box, clip);
     const isShown = seen && !anchor.isCovered(seen);

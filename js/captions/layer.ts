@@ -1,13 +1,14 @@
 // The layer that holds the captions, and when they are drawn. They follow their answers in each frame in which the
-// page has changed. Asking where the answers are, new figures and a search for room wait for a review, four times
-// a second at most.
-import { PageChanges } from '../overlay/page-changes.js';
+// page has changed. New figures and a search for room wait for a review, four times a second at most. Everything is
+// measured after the browser's own layout, so that none is forced.
+import { type Subject, isReport } from '../overlay/subject.js';
 import { h, styleSheet } from '../views/dom.js';
 import type { StreamgaugeWidget } from '../widget/element.js';
 import { Anchor } from './anchor.js';
 import { Caption } from './caption.js';
 import css from './layer.css';
-import { type Subject, deservesCaption, isReport, latencyOf } from './text.js';
+import { PageChanges } from './page-changes.js';
+import { deservesCaption } from './text.js';
 
 const REVIEW_INTERVAL_MS = 250;
 /** Each holds its report, for the widget to open. */
@@ -22,12 +23,17 @@ export class Layer {
   readonly #surface = h('div', { class: 'layer', lang: 'en', dir: 'ltr', popover: 'manual' });
   /** By the id of the report, oldest first. */
   readonly #captions = new Map<string, Caption>();
-  /** It sees a change that the page makes in a frame's own callback, while that frame can still be put right. */
-  readonly #sizes = new ResizeObserver(() => this.#follow(false));
+  /** Those with new figures. */
+  readonly #heard = new Set<Caption>();
+  /** A growing answer matters only when it takes a new line, which this tells. */
+  readonly #sizes = new ResizeObserver(() => this.#follow(new Set()));
+  #sized = new Set<Element>();
+  #afterLayout: ResizeObserver | undefined;
   #changes: PageChanges | undefined;
   #frame: number | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #isReviewDue = false;
+  #hasPageChanged = false;
 
   constructor(elementOf: (subject: Subject) => Element | undefined) {
     this.#elementOf = elementOf;
@@ -37,52 +43,65 @@ export class Layer {
   }
 
   hear(subject: Subject): void {
-    const caption = this.#captions.get(subject.id);
-    if (!deservesCaption(subject) || (!isReport(subject) && subject.stage === 'dropped')) {
-      if (caption) this.#forget(caption);
-      return;
-    }
-    if (caption) caption.subject = subject;
-    else this.#add(new Caption(subject));
-    if (!caption || isReport(subject)) this.#reviewNow();
+    const known = this.#captions.get(subject.id);
+    if (!deservesCaption(subject)) return known && this.#forget(known);
+    const caption = known ?? this.#add(new Caption(subject));
+    caption.subject = subject;
+    this.#heard.add(caption);
+    if (!known || isReport(subject)) this.#reviewNow();
     else this.#reviewLater();
   }
 
   remove(): void {
-    for (const caption of this.#captions.values()) this.#forget(caption);
     this.#changes?.stop();
+    this.#sizes.disconnect();
+    this.#afterLayout?.disconnect();
     clearTimeout(this.#timer);
     if (this.#frame !== undefined) cancelAnimationFrame(this.#frame);
+    this.#captions.clear();
     this.#host.remove();
   }
 
-  #add(caption: Caption): void {
+  #add(caption: Caption): Caption {
     const { node } = caption;
     this.#captions.set(caption.subject.id, caption);
     const [oldest] = this.#captions.values();
     if (oldest && this.#captions.size > MAX_CAPTIONS) this.#forget(oldest);
-    node.addEventListener('click', () => isReport(caption.subject) && findWidget()?.show(caption.subject));
+    // A click from the keyboard has no count, and takes the focus along.
+    node.addEventListener('click', ({ detail }) => {
+      if (isReport(caption.subject)) findWidget()?.show(caption.subject, detail === 0 ? caption : undefined);
+    });
     // A click leaves the caret in the page's message box, and the wheel turns the chat beneath.
     node.addEventListener('mousedown', (event) => event.preventDefault());
     node.addEventListener('wheel', (event) => caption.anchor?.scrollAsIfOver(event), { passive: false });
     this.#surface.append(node);
 
-    // A hover can bring out a message's toolbar by CSS alone.
-    this.#changes ??= new PageChanges(() => this.#changed(), ['pointerover']);
+    this.#changes ??= new PageChanges(
+      () => this.#changed(),
+      (changed) => this.#isInRunningAnswer(changed),
+    );
     // Outside the body, so that the page's selectors and renderers do not meet it.
     if (!this.#host.isConnected) document.documentElement.append(this.#host);
     // Shown anew, it is above a dialog that holds the chat.
     this.#surface.togglePopover?.(false);
     this.#surface.togglePopover?.(true);
+    return caption;
   }
 
   #forget(caption: Caption): void {
     this.#captions.delete(caption.subject.id);
-    this.#attach(caption, undefined);
+    this.#heard.delete(caption);
     caption.node.remove();
   }
 
+  #isInRunningAnswer(node: Node): boolean {
+    for (const { isRunning, anchor } of this.#captions.values())
+      if (isRunning && anchor?.element.contains(node)) return true;
+    return false;
+  }
+
   #changed(): void {
+    this.#hasPageChanged = true;
     this.#requestFrame();
     this.#reviewLater();
   }
@@ -96,47 +115,69 @@ export class Layer {
     this.#timer ??= setTimeout(() => this.#reviewNow(), REVIEW_INTERVAL_MS);
   }
 
+  /** Observers are given their elements before layout. Later in a frame, that can raise an error in the page. */
   #requestFrame(): void {
     this.#frame ??= requestAnimationFrame(() => {
       this.#frame = undefined;
-      const isLost = ({ anchor }: Caption) => anchor?.element.isConnected === false;
-      const isDue = this.#isReviewDue;
-      if (isDue) this.#review();
-      else
-        for (const caption of this.#captions.values())
-          if (isLost(caption)) this.#attach(caption, this.#elementOf(caption.subject));
-      // A transition moves an answer with no event, so what has moved is looked at again.
-      if (this.#follow(isDue)) this.#changed();
+      const reviewed = this.#isReviewDue ? this.#beginReview() : new Set<Caption>();
+      this.#watchSizes();
+      // An observer reports after layout what it has just been given. A new one does so after the recorder's, and
+      // so once it is known where this frame has drawn the answers.
+      this.#afterLayout = new ResizeObserver((_, observer) => {
+        observer.disconnect();
+        this.#findElements(reviewed);
+        this.#follow(reviewed);
+      });
+      this.#afterLayout.observe(this.#surface);
     });
   }
 
-  #review(): void {
-    this.#isReviewDue = false;
+  /** Writes the new figures, and gives the captions that are to look for room. */
+  #beginReview(): Set<Caption> {
     clearTimeout(this.#timer);
-    this.#timer = undefined;
-    // Where answers share an element, as an agent's steps do, its caption is that of the newest reply.
-    const owners = new Map<Element | undefined, Caption>();
-    for (const caption of this.#captions.values()) {
-      const element = this.#elementOf(caption.subject);
-      if (!owners.has(element) || latencyOf(caption.subject) !== null) owners.set(element, caption);
-    }
-    const elements = new Map([...owners].map(([element, caption]) => [caption, element]));
+    const affected = [...this.#captions.values()].filter(
+      (caption) =>
+        this.#heard.has(caption) || (this.#hasPageChanged && (caption.isNearView || !caption.anchor)),
+    );
+    [this.#timer, this.#isReviewDue, this.#hasPageChanged] = [undefined, false, false];
+    this.#heard.clear();
     const hasWidget = findWidget() !== null;
-    for (const caption of this.#captions.values()) {
-      this.#attach(caption, elements.get(caption));
-      caption.write(hasWidget && isReport(caption.subject));
+    for (const caption of affected) caption.write(hasWidget && !caption.isRunning);
+    return new Set(affected);
+  }
+
+  #watchSizes(): void {
+    const elements = new Set([...this.#captions.values()].flatMap(({ anchor }) => anchor?.element ?? []));
+    for (const element of this.#sized) if (!elements.has(element)) this.#sizes.unobserve(element);
+    for (const element of elements) if (!this.#sized.has(element)) this.#sizes.observe(element);
+    this.#sized = elements;
+  }
+
+  /** What is out of view and has been drawn anew is left for the next review. */
+  #findElements(reviewed: Set<Caption>): void {
+    const taken = new Set<Element | undefined>();
+    // Where answers share an element, its caption is that of the newest.
+    for (const caption of [...this.#captions.values()].reverse()) {
+      const known = caption.anchor?.element;
+      const isLost = known?.isConnected === false;
+      const isAsked = reviewed.has(caption) || caption.isRunning || (isLost && caption.isNearView);
+      const found = isAsked ? this.#elementOf(caption.subject) : isLost ? undefined : known;
+      const element = taken.has(found) ? undefined : found;
+      taken.add(element);
+      if (element === known) continue;
+      caption.anchor = element && new Anchor(element, this.#host);
+      for (const ancestor of caption.anchor?.lineage ?? []) this.#changes?.include(ancestor.getRootNode());
+      // The next frame begins to watch its size.
+      this.#requestFrame();
     }
   }
 
-  #attach(caption: Caption, element: Element | undefined): void {
-    if (element === caption.anchor?.element) return;
-    if (caption.anchor) this.#sizes.unobserve(caption.anchor.element);
-    caption.anchor = element && new Anchor(element, this.#host);
-    if (element) this.#sizes.observe(element);
-    for (const ancestor of caption.anchor?.lineage ?? []) this.#changes?.include(ancestor.getRootNode());
-  }
-
-  #follow(thorough: boolean): boolean {
-    return [...this.#captions.values()].map((caption) => caption.follow(thorough)).includes(true);
+  #follow(reviewed: Set<Caption>): void {
+    for (const caption of this.#captions.values()) {
+      // An answer that has been drawn anew keeps its caption where it is until its element has been looked for.
+      if (caption.anchor?.element.isConnected === false) continue;
+      // A transition moves an answer with no event, so what has moved is looked at again.
+      if (caption.follow(reviewed.has(caption)) && !caption.isRunning) this.#changed();
+    }
   }
 }

@@ -1,29 +1,19 @@
 // What a caption says.
-import type { LiveState, Report } from '../generated/report.js';
+import { type Subject, isReport, mayBeReply, roleOf } from '../overlay/subject.js';
 import { formatNumber } from '../views/format.js';
 import { rateOf } from '../views/rate.js';
 import { describeOutcome } from '../views/wording.js';
 
-/** An answer that is running, or has been reported. */
-export type Subject = LiveState | Report;
+const timingOf = (subject: Subject) => (isReport(subject) ? subject.timing : subject);
 
-/** A turn's other texts are captioned from this length on. A shorter one is a chat's title or the like. */
-const SHORTEST_SIDE_ANSWER_TOKENS = 24;
-
-export const isReport = (subject: Subject): subject is Report => 'schema' in subject;
-
-/** Only the reply to a Send has one. */
-export const latencyOf = (subject: Subject): number | null =>
-  (isReport(subject) ? subject.timing : subject).visibleLatencyMs;
-
+/** A reply has one, also where it came out of view. So has any text that was shown and cannot be told from one. */
 export function deservesCaption(subject: Subject): boolean {
-  if (latencyOf(subject) !== null) return true;
-  if (isReport(subject)) return (subject.tokens.answer ?? 0) >= SHORTEST_SIDE_ANSWER_TOKENS;
-  return subject.firstVisibleMs !== null && subject.estimatedTokens >= SHORTEST_SIDE_ANSWER_TOKENS;
+  if (!isReport(subject) && subject.stage === 'dropped') return false;
+  return roleOf(subject) === 'reply' || (mayBeReply(subject) && timingOf(subject).firstVisibleMs !== null);
 }
 
 export function captionText(subject: Subject): string {
-  const ms = latencyOf(subject);
+  const ms = timingOf(subject).visibleLatencyMs;
   const { tokensPerSecond: rate, isEstimate } = isReport(subject)
     ? rateOf(subject)
     : { tokensPerSecond: subject.estimatedTokensPerSecond, isEstimate: true };

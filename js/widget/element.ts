@@ -3,7 +3,8 @@ import type { WidgetOptions } from '../common/widget-options.js';
 import type { Report } from '../generated/report.js';
 import * as library from '../index.js';
 import { scriptTagLibrary } from '../overlay/library.js';
-import { type Frame, createFrame } from './frame.js';
+import { mayBeReply } from '../overlay/subject.js';
+import { type Frame, type Opener, createFrame } from './frame.js';
 import { RequestLog } from './request-log.js';
 import { Simulation } from './simulation.js';
 import { spoken } from './spoken.js';
@@ -31,11 +32,16 @@ export class StreamgaugeWidget extends Base {
     this.toggleAttribute('open', Boolean(open));
   }
 
-  /** Opens the panel on a report, as a click on its caption does. The widget must be in the page. */
-  show(report: Report): void {
+  /**
+   * Opens the panel on a report, as a click on its caption does. The widget must be in the page.
+   *
+   * @param opener Give it for a user of the keyboard. The panel takes the focus, and hands it to this when it closes.
+   */
+  show(report: Report, opener?: Opener): void {
     const known = this.#requestLog.entries.find((entry) => entry.report.id === report.id);
     this.open = true;
     this.#frame?.pick(known ?? this.#requestLog.add(report));
+    if (opener) this.#frame?.takeFocus(opener);
   }
 
   connectedCallback(): void {
@@ -60,7 +66,7 @@ export class StreamgaugeWidget extends Base {
     };
     this.#stop = (scriptTagLibrary() ?? library).observe((report) => {
       this.#requestLog.add(report, this.#simulation.whyNotSlowed(report));
-      this.#frame?.announce(spoken(report));
+      if (mayBeReply(report)) this.#frame?.announce(spoken(report));
     }, options);
   }
 

@@ -1,14 +1,15 @@
 // The headline numbers of a report or a running stream, which the badge and the panel both show.
-import type { LiveState, Report, Stage } from '../generated/report.js';
+import type { LiveState, Rating, Report, Role, Stage } from '../generated/report.js';
 import { type Child, h } from '../views/dom.js';
 import { type Quantity, UNKNOWN, duration, formatMs, rate } from '../views/format.js';
 import { rateOf } from '../views/rate.js';
-import { VISIBLE_UNAVAILABLE, describePrompt } from '../views/wording.js';
+import { type Term, VISIBLE_UNAVAILABLE, describePrompt } from '../views/wording.js';
 
 export interface Figure {
   quantity: Quantity;
   /** What qualifies the number, or why there is none. */
   note: string;
+  rating?: Rating | null;
 }
 
 export interface Figures {
@@ -28,6 +29,11 @@ export const STAGES: Record<Stage, string> = {
   dropped: '',
 };
 
+export const ROLES: Record<Exclude<Role, 'reply'>, Term> = {
+  step: { label: 'a step', meaning: 'This request was a step towards the reply, as a tool round is.' },
+  aside: { label: 'an aside', meaning: 'This request was beside the conversation, as a chat’s title is.' },
+};
+
 export const estimated = ([value, unit]: Quantity): Quantity => [
   value === UNKNOWN ? value : `≈${value}`,
   unit,
@@ -38,15 +44,20 @@ export function reportRate(report: Report): Quantity {
   return isEstimate ? estimated(rate(tokensPerSecond)) : rate(tokensPerSecond);
 }
 
-function visibleNote({ timing, diagnosis }: Report): string {
+function visibleNote({ timing, diagnosis, turn }: Report): string {
   if (timing.visibleLatencyMs !== null) return diagnosis.rating ?? '';
+  if (turn?.role && turn.role !== 'reply') return ROLES[turn.role].label;
   return timing.visibleUnavailable ? VISIBLE_UNAVAILABLE[timing.visibleUnavailable].label : 'not the reply';
 }
 
 export function reportFigures(report: Report): Figures {
   const { timing, screen, request } = report;
   return {
-    visible: { quantity: duration(timing.visibleLatencyMs), note: visibleNote(report) },
+    visible: {
+      quantity: duration(timing.visibleLatencyMs),
+      note: visibleNote(report),
+      rating: report.diagnosis.rating,
+    },
     firstToken: {
       quantity: duration(timing.firstOutputMs),
       note: request.format === 'screen' ? 'no bytes to read' : describePrompt(report),

@@ -4,7 +4,7 @@ import { type Child, h } from '../views/dom.js';
 import { describeFinding } from '../views/findings.js';
 import { formatCount, formatMs, formatNumber, formatPercent, formatRate } from '../views/format.js';
 import { describeOutcome, describePrompt } from '../views/wording.js';
-import { reportRate } from './figures.js';
+import { ROLES, reportRate } from './figures.js';
 import { note, section, table } from './parts.js';
 import type { Entry } from './request-log.js';
 import type { History } from './statistics.js';
@@ -78,7 +78,9 @@ function thisPage({ entries, summary }: History): Child {
 function requestRow(entry: Entry, pick: (entry: Entry) => void): HTMLElement {
   const { number, report, notSlowed } = entry;
   const { model, url, transport } = report.request;
+  const role = report.turn?.role;
   const remarks = [
+    role && role !== 'reply' && ROLES[role].label,
     report.simulated && 'simulated',
     notSlowed && 'not slowed',
     describeOutcome(report),

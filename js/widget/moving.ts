@@ -16,7 +16,9 @@ export function moveWithArrows(control: HTMLElement, position: Position): void {
     const arrow = ARROWS[event.key];
     if (!arrow || event.altKey || event.metaKey) return;
     event.preventDefault();
-    position.moveFrom(position.box, arrow[0] * KEY_STEP_PX, arrow[1] * KEY_STEP_PX);
+    // The badge is on one side or the other.
+    const across = position.isBadge ? innerWidth : KEY_STEP_PX;
+    position.moveFrom(position.box, arrow[0] * across, arrow[1] * KEY_STEP_PX);
     position.remember();
   });
 }

@@ -87,7 +87,8 @@ export function createPanel(
   }
 
   function update(): void {
-    const { shown, entries, unanswered } = requestLog;
+    const { shown, entries, running } = requestLog;
+    const unanswered = running ? undefined : requestLog.unanswered;
     simulating.hidden = !simulation.active;
     if (tab === 'History') {
       const history = statistics.of(entries);

@@ -19,7 +19,7 @@ export function headline({ visible, firstToken, speed, lag }: Figures): HTMLElem
       'div',
       {},
       h('dt', {}, label),
-      h('dd', { class: 'value' }, quantity(figure.quantity)),
+      h('dd', { class: 'value', 'data-rating': figure.rating }, quantity(figure.quantity)),
       h('dd', {}, figure.note),
     );
   return h(

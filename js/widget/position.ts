@@ -1,26 +1,27 @@
-// Where the widget is: where the user last put it, or else in the page's chosen corner, clear of its controls.
+// Where the widget is: where the user last put it, or else by the page's chosen corner. The badge is a tab on the
+// viewport's side, narrow enough for a page's margin, so it has nothing to avoid and stays where it is.
 // It moves by a translation, which is no layout shift, and the style sheet keeps it inside the viewport.
-import { PageChanges } from '../overlay/page-changes.js';
 import { viewportSize } from '../overlay/page-tree.js';
 import { findClearance } from './clearance.js';
 
 const CORNERS = ['bottom-right', 'bottom-left', 'top-left', 'top-right'];
 const STORAGE_KEY = 'streamgauge-widget';
-/** A look for controls takes some thirty hit tests. */
-const LOOK_INTERVAL_MS = 700;
 
 interface Move {
   /** The corner that the page asked for. If it comes to ask for another, the move no longer holds. */
   from: string;
   corner: string;
-  /** From the corner, in pixels. */
+  /** The panel's distance from the corner, in pixels. */
   offset?: [x: number, y: number];
+  /** The badge's distance from the corner, along the side. */
+  along?: number;
 }
 
 function recall(): Move | undefined {
   try {
     const move = JSON.parse(localStorage.getItem(STORAGE_KEY) ?? '') as Move;
-    return CORNERS.includes(move.corner) && (move.offset ?? []).every(Number.isFinite) ? move : undefined;
+    const distances = [...(move.offset ?? []), move.along ?? 0];
+    return CORNERS.includes(move.corner) && distances.every(Number.isFinite) ? move : undefined;
   } catch {
     return undefined;
   }
@@ -30,9 +31,6 @@ export class Position {
   readonly #host: HTMLElement;
   readonly #frame: HTMLElement;
   #move = recall();
-  #clearance = 0;
-  #changes: PageChanges | undefined;
-  #willLook = false;
 
   constructor(host: HTMLElement, frame: HTMLElement) {
     this.#host = host;
@@ -47,6 +45,10 @@ export class Position {
     return this.#frame.getBoundingClientRect();
   }
 
+  get isBadge(): boolean {
+    return !this.#host.hasAttribute('open');
+  }
+
   get #asked(): string {
     const position = this.#host.getAttribute('position') ?? '';
     return CORNERS.includes(position) ? position : 'bottom-right';
@@ -58,17 +60,13 @@ export class Position {
 
   /** Follows the element's attributes and the user's moves. */
   arrange(): void {
-    const { corner, offset } = this.#place;
+    const { corner, offset, along } = this.#place;
     const { style, dataset } = this.#frame;
-    const avoidsControls = this.floats && !offset;
-    if (!avoidsControls || corner !== dataset.corner) this.#clearance = 0;
-    if (avoidsControls) this.#clearance = findClearance(corner, this.#clearance, this.#host);
+    // The panel opens clear of the message box, so that the next question can be sent while it is open.
+    const clearance = this.floats && !this.isBadge && !offset ? findClearance(corner, this.#host) : 0;
     dataset.corner = corner;
-    style.setProperty('--clearance', `${this.#clearance}px`);
-    style.setProperty('--x', offset ? `${offset[0]}px` : '');
-    style.setProperty('--y', offset ? `${offset[1]}px` : '');
-    // The open panel stays as it is: a change of its height would count as the page's layout shift.
-    this.#watchPage(avoidsControls && !this.#host.hasAttribute('open'));
+    for (const [name, px] of Object.entries({ clearance, along, x: offset?.[0], y: offset?.[1] }))
+      style.setProperty(`--${name}`, px === undefined ? '' : `${px}px`);
   }
 
   nextCorner(): void {
@@ -80,10 +78,14 @@ export class Position {
 
   moveFrom(box: DOMRect, right: number, down: number): void {
     const { width, height } = viewportSize();
-    const { corner } = this.#place;
-    const x = corner.endsWith('left') ? box.left + right : width - box.right - right;
-    const y = corner.startsWith('top') ? box.top + down : height - box.bottom - down;
-    this.#move = { from: this.#asked, corner, offset: [x, y] };
+    const place = this.#place;
+    const x = place.corner.endsWith('left') ? box.left + right : width - box.right - right;
+    const y = place.corner.startsWith('top') ? box.top + down : height - box.bottom - down;
+    const side = box.left + right < width / 2 ? 'left' : 'right';
+    const moved: Partial<Move> = this.isBadge
+      ? { corner: place.corner.replace(/left|right/, side), along: y }
+      : { offset: [x, y] };
+    this.#move = { ...place, from: this.#asked, ...moved };
     this.arrange();
   }
 
@@ -93,22 +95,5 @@ export class Position {
     } catch {
       // Without storage, as in a sandboxed frame, a move lasts for this visit.
     }
-  }
-
-  #watchPage(wanted: boolean): void {
-    if (wanted) this.#changes ??= new PageChanges(() => this.#lookLater());
-    else {
-      this.#changes?.stop();
-      this.#changes = undefined;
-    }
-  }
-
-  #lookLater(): void {
-    if (this.#willLook) return;
-    this.#willLook = true;
-    setTimeout(() => {
-      this.#willLook = false;
-      if (this.#changes) this.arrange();
-    }, LOOK_INTERVAL_MS);
   }
 }

@@ -9,17 +9,17 @@ import { reportWaterfall } from '../views/waterfall.js';
 import { DELIVERIES, LIMITS, PHASES, VISIBLE_UNAVAILABLE, describeOutcome } from '../views/wording.js';
 import { copyButton } from './copy-button.js';
 import { providerSection, requestSection } from './details.js';
-import { reportFigures } from './figures.js';
+import { ROLES, reportFigures } from './figures.js';
 import { facts, headline, note, notice, section, tag } from './parts.js';
 import type { Entry } from './request-log.js';
 
 /** Why a number is missing or should be read with care. */
 function caveats(report: Report): Child {
-  const { timing, page, limits, request } = report;
-  const notFirst = timing.visibleLatencyMs === null && timing.firstVisibleMs !== null;
+  const { timing, page, limits, request, turn, outcome } = report;
   const lines = [
     timing.visibleUnavailable && VISIBLE_UNAVAILABLE[timing.visibleUnavailable].meaning,
-    notFirst && 'Another request of this turn showed the reply.',
+    turn?.role && turn.role !== 'reply' && ROLES[turn.role].meaning,
+    outcome === 'unknown' && 'Nothing said how the answer ended, so it may not be whole.',
     rateOf(report).caveat?.meaning,
     request.format === 'learned' &&
       'The format is not a known one, so the screen told which bytes were the answer.',

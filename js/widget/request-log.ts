@@ -1,5 +1,6 @@
 // What the widget has heard on this page, and which of it is on show.
 import type { LiveState, Report } from '../generated/report.js';
+import { mayBeReply, roleOf } from '../overlay/subject.js';
 
 const MAX_REPORTS = 200;
 /** Traces are nearly all of a report's memory, and one may hold ten thousand entries. */
@@ -7,10 +8,8 @@ const MAX_TRACE_ENTRIES = 200_000;
 const MAX_SAMPLES = 400;
 /** Figures that change faster cannot be read, and each change costs the page a layout. */
 const LIVE_INTERVAL_MS = 250;
-/** Updates come every frame. A stream that falls silent is in a hidden tab, or has lost its report. */
+/** Updates come four times a second. A stream that falls silent is in a hidden tab, or has lost its report. */
 const FORGET_AFTER_MS = 5000;
-/** A running stream names no turn, so two are taken for one turn's if their actions were this close. */
-const SAME_ACTION_MS = 100;
 
 export interface Entry {
   /** Counts the page's requests from 1, and stays the same as old ones are dropped. */
@@ -23,12 +22,12 @@ export interface Entry {
 export interface Running {
   live: LiveState;
   heardAt: number;
-  /** When its turn began, by `performance.now()`; NaN outside a turn. */
-  actionAt: number;
   samples: [atMs: number, tokens: number][];
 }
 
 const traceEntries = ({ report: { trace } }: Entry): number => trace.chunks.length + trace.painted.length;
+
+const askedAt = ({ report }: Entry): number => report.startedAt + (report.timing.userActionMs ?? 0);
 
 export class RequestLog {
   /** Oldest first. The array is replaced when it changes, so a view can tell by identity. */
@@ -36,8 +35,6 @@ export class RequestLog {
   /** What was seen of a Send that gave no report, until an answer comes. */
   unanswered: string | undefined;
   #running = new Map<string, Running>();
-  /** When the last turn that showed text began. */
-  #answeredActionAt = NaN;
   #picked: Entry | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   readonly #changed: () => void;
@@ -46,23 +43,28 @@ export class RequestLog {
     this.#changed = changed;
   }
 
-  /** Of several streams, the one that has reached the screen; otherwise the newest that is no side call. */
+  /** Of the streams that may be a reply, the one that has reached the screen, or else the newest. */
   get running(): Running | undefined {
-    const isSideCall = ({ live, actionAt }: Running) =>
-      live.firstVisibleMs === null && Math.abs(actionAt - this.#answeredActionAt) < SAME_ACTION_MS;
-    const all = [...this.#running.values()].filter((running) => !isSideCall(running));
+    const all = [...this.#running.values()].filter(({ live }) => mayBeReply(live));
     const open = all.filter(({ live }) => live.stage !== 'ended');
-    return open.findLast(({ live }) => live.firstVisibleMs !== null) ?? open.at(-1) ?? all.at(-1);
+    const reply = all.findLast(({ live }) => live.role === 'reply');
+    return reply ?? open.findLast(({ live }) => live.firstVisibleMs !== null) ?? open.at(-1) ?? all.at(-1);
   }
 
-  /** The newest request, unless it is a side call, such as for the chat's title, in a turn that showed text. */
+  /**
+   * The newest turn's reply, or else that turn's last request. A late report of an earlier turn changes nothing,
+   * and a Send that gave no report leaves none.
+   */
   get latest(): Entry | undefined {
-    const last = this.entries.at(-1);
-    const turn = last?.report.turn;
-    if (!turn || last.report.outcome !== 'complete') return last;
-    const answered = ({ report }: Entry) =>
-      report.turn?.id === turn.id && report.timing.firstVisibleMs !== null;
-    return this.entries.findLast(answered) ?? last;
+    if (this.unanswered !== undefined) return undefined;
+    const newest = this.entries.toSorted((a, b) => askedAt(a) - askedAt(b)).at(-1);
+    const turn = newest?.report.turn;
+    const requests = turn ? this.entries.filter(({ report }) => report.turn?.id === turn.id) : [];
+    return (
+      requests.findLast(({ report }) => roleOf(report) === 'reply') ??
+      requests.findLast(({ report }) => mayBeReply(report)) ??
+      newest
+    );
   }
 
   /** What the panel shows: the user's pick from the history, until the next stream begins. */
@@ -77,28 +79,25 @@ export class RequestLog {
 
   explain(unanswered: string): void {
     this.unanswered = unanswered;
+    this.#picked = undefined;
     this.#changed();
   }
 
   progress(live: LiveState): void {
     const running = this.#running.get(live.id);
     const heardAt = performance.now();
-    // A request joins its turn only once it is known to be a model's, and its clock stops when it ends.
-    const actionAt = running?.actionAt || heardAt - live.elapsedMs + (live.userActionMs ?? NaN);
-    if (live.visibleLatencyMs !== null) this.#answeredActionAt = actionAt;
-    if (live.firstVisibleMs !== null && running?.live.firstVisibleMs === null) this.unanswered = undefined;
     if (live.stage === 'dropped') this.#running.delete(live.id);
-    else if (running) Object.assign(running, { live, heardAt, actionAt });
+    else if (running) Object.assign(running, { live, heardAt });
     else {
-      this.#running.set(live.id, { live, heardAt, actionAt, samples: [] });
-      this.#picked = undefined;
+      this.#running.set(live.id, { live, heardAt, samples: [] });
+      if (mayBeReply(live)) this.#picked = undefined;
     }
     this.#schedule();
   }
 
   add(report: Report, notSlowed?: string): Entry {
     this.#running.delete(report.id);
-    this.unanswered = undefined;
+    if (mayBeReply(report)) this.unanswered = undefined;
     const added = { number: (this.entries.at(-1)?.number ?? 0) + 1, report, notSlowed };
     const entries = [...this.entries, added];
     let size = entries.reduce((sum, entry) => sum + traceEntries(entry), 0);

@@ -6,7 +6,7 @@ import { describeOutcome } from '../views/wording.js';
 export function spoken(report: Report): string {
   const { visibleLatencyMs } = report.timing;
   return [
-    `${report.simulated ? 'Simulated request' : 'Request'} ${describeOutcome(report) ?? 'complete'}`,
+    `${report.simulated ? 'Simulated request' : 'Request'} ${describeOutcome(report) ?? (report.outcome === 'unknown' ? 'ended' : 'complete')}`,
     ...(visibleLatencyMs === null ? [] : [`first visible text after ${formatMs(visibleLatencyMs)}`]),
     formatCount(report.diagnosis.findings.length, 'finding'),
   ].join(', ');

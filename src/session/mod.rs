@@ -125,9 +125,7 @@ impl Session {
     pub fn observe(&mut self, Observation(at, fact): Observation) {
         self.page.hear(at);
         match fact {
-            Fact::Acted(ActionKind::Suggestion, _) => {
-                self.take_action(at, ActionKind::Control, String::new())
-            }
+            Fact::Acted(ActionKind::Suggestion, _) => self.take_action(at, ActionKind::Control, String::new()),
             Fact::Acted(kind, draft) => self.take_action(at, kind, draft),
             Fact::NewLine => self.turns.take_back(at),
             Fact::Opened(id, opening) => self.open_channel(at, id, *opening),

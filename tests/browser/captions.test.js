@@ -1,11 +1,12 @@
 // The figures under each answer, in the layouts that chats have.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { after, before, test } from 'node:test';
 import { launchChromium } from '../support/chromium.js';
-import { ANSWER, CHAT_PATH } from '../support/faulty-chat.js';
+import { ANSWER, CHAT_PATH, script } from '../support/faulty-chat.js';
 import { chatWrites, paced, words } from '../support/paced.js';
 import { serve } from '../support/server.js';
-import { panelText } from '../support/widget.js';
+import { focused, panelText } from '../support/widget.js';
 
 const OTHER_ANSWER =
   'Glaciers creep downhill under their own weight, and grind the rock beneath them into flour.';
@@ -40,13 +41,57 @@ function chat() {
   });
 }
 
-const chatPage = ({ css = '', tag = 'data-captions', shadow = '' }) => `<!doctype html><html lang="en">
+/** Runs in the page: a chat that draws Markdown, and makes its whole list anew at each Send and each answer's end. */
+function markdownChat() {
+  const { marked } = window;
+  document.querySelector('#chat').append(document.querySelector('template').content);
+  const log = (window.log = document.querySelector('#log'));
+  const turns = (window.turns = []);
+  window.reports = [];
+  addEventListener('streamgauge:report', ({ detail }) => window.reports.push(detail));
+  const html = ({ question, answer }) =>
+    `<p class="user">${question}</p><div><b>Assistant</b><div class="answer">${marked.parse(answer)}</div></div>`;
+  window.redraw = () => (log.innerHTML = turns.map(html).join(''));
+  document.querySelector('form').addEventListener('submit', async (event) => {
+    event.preventDefault();
+    const turn = { question: event.target[0].value, answer: '' };
+    event.target.reset();
+    turns.push(turn);
+    window.redraw();
+    const body = JSON.stringify({ messages: [{ role: 'user', content: turn.question }] });
+    const response = await fetch(`/${turn.question.split(' ')[0]}/v1/chat/completions`, {
+      method: 'POST',
+      body,
+    });
+    let events = '';
+    for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
+      const pieces = [...(events += text).matchAll(/"content":(".*?")/g)];
+      turn.answer = pieces.map((match) => JSON.parse(match[1])).join('');
+      log.lastElementChild.lastElementChild.innerHTML = marked.parse(turn.answer);
+    }
+    window.redraw();
+  });
+}
+
+const CLOSING = '\n\nLet me know if you would like to hear any more about this, and I will gladly go on.';
+const MARKDOWN = {
+  lakes: `# Lakes\n\n- They fill [hollows](https://example.com/a/long/address) left by ice.\n- Most are young.${CLOSING}`,
+  dunes: `Dunes are heaps of **sand** that the wind moves along.${CLOSING}`,
+  code: 'Count them like this:\n\n```js\nconst total = rivers.length + lakes.length;\n```',
+};
+
+const chatPage = ({
+  css = '',
+  tag = 'data-captions',
+  shadow = '',
+  run = chat,
+}) => `<!doctype html><html lang="en">
   <title>Chat</title><script src="/dist/streamgauge.js" ${tag}></script><div id="chat" data-shadow="${shadow}"></div>
   <template><style>
     #log { width: 420px; height: 300px; margin-top: 60px; overflow: auto; font: 15px/1.5 sans-serif }
     .answer { margin: 0 0 24px } .tools { display: none } ${css}
   </style><div id="log"></div><form><input aria-label="Message"> <button>Send</button></form></template>
-  <script>(${chat})()</script>`;
+  <script src="/marked.js"></script><script>(${run})()</script>`;
 
 /** `aligned` says, for two answers, whether the caption has room to begin where the lines do. */
 const LAYOUTS = {
@@ -70,7 +115,13 @@ let browser, server, release;
 before(async () => {
   browser = await launchChromium();
   const writes = chatWrites(words(ANSWER), { gapMs: 8 });
+  const markdown = Object.entries(MARKDOWN).map(([name, text]) => [
+    `/${name}${CHAT_PATH}`,
+    paced(chatWrites(words(text), { gapMs: 10 })),
+  ]);
   server = await serve({
+    ...Object.fromEntries(markdown),
+    '/marked.js': script(readFileSync(new URL('marked.umd.js', import.meta.resolve('marked')))),
     [`/rivers${CHAT_PATH}`]: paced(writes),
     [`/ice${CHAT_PATH}`]: paced(chatWrites(words(OTHER_ANSWER), { gapMs: 20 })),
     [`/held${CHAT_PATH}`]: (request, response) => {
@@ -85,13 +136,11 @@ after(() => Promise.all([browser.close(), server.close()]));
 
 async function open(t, layout) {
   const page = await browser.newPage();
-  page.setDefaultTimeout(process.env.SHOT ? 5000 : 15_000);
+  page.setDefaultTimeout(15_000);
   const errors = [];
   await page.exposeFunction('noteError', (message) => errors.push(message));
   await page.addInitScript(() => addEventListener('error', ({ message }) => window.noteError(message)));
   t.after(async () => {
-    if (process.env.SHOT)
-      await page.screenshot({ path: `/tmp/widget-shot-${t.name.replace(/\W/g, '').slice(-12)}.png` });
     await page.close();
     assert.deepEqual(errors, []);
   });
@@ -179,6 +228,7 @@ test('a caption is live, ends on the report’s figures and opens the widget, wi
   await captions(page).first().click();
   assert.match(await panelText(page), /\/held\/v1/);
   assert.equal(await page.evaluate(() => document.activeElement.ariaLabel), 'Message');
+  await page.getByRole('button', { name: 'Minimize' }).click();
   const shifted = await page.evaluate(() => {
     const observer = new PerformanceObserver(() => {});
     observer.observe({ type: 'layout-shift', buffered: true });
@@ -237,6 +287,103 @@ test('a caption moves with its message, is clipped and covered as that is, and g
     () => (window.log.querySelector('.answer').textContent = 'A message from last week, never measured.'),
   );
   await shownCount(page, 0);
+});
+
+test('answers that end alike, or read the same, keep their own whole elements as the list is redrawn', async (t) => {
+  const page = await open(t, {
+    run: markdownChat,
+    css: '#log { height: 620px; width: 700px; margin: 0; line-height: 1 }',
+  });
+  for (const question of ['lakes', 'dunes', 'dunes', 'dunes again']) await ask(page, question);
+  /** For each report, which of the messages is the same text as its element. */
+  const messages = (change = () => {}) =>
+    page
+      .evaluate(change)
+      .then(() =>
+        page.evaluate(() =>
+          window.reports.map((report) =>
+            [...document.querySelectorAll('.answer')].indexOf(streamgauge.elementOf(report)),
+          ),
+        ),
+      );
+  assert.deepEqual(await messages(), [0, 1, 2, 3]);
+  await shownCount(page, 4);
+  assert.deepEqual(await messages(() => window.redraw()), [0, 1, 2, 3]);
+  const history = () => {
+    window.turns.unshift({ question: 'Last week', answer: window.turns[1].answer });
+    window.redraw();
+  };
+  assert.deepEqual(await messages(history), [1, 2, 3, 4]);
+  const label = () => document.querySelectorAll('.answer li')[0].append(' Copy');
+  assert.deepEqual(await messages(label), [1, 2, 3, 4]);
+  // Of two with the same question and the same text, nothing tells which is left.
+  assert.deepEqual(await messages(() => (window.turns.splice(2, 1), window.redraw())), [1, -1, -1, 3]);
+  await shownCount(page, 2);
+  const reused = () => (document.querySelectorAll('.answer h1')[0].textContent = 'Tarns');
+  assert.deepEqual(await messages(reused), [-1, -1, -1, 3]);
+});
+
+test('a caption can be read on what lies behind it, as the theme changes, and is in no code font', async (t) => {
+  const page = await open(t, {
+    run: markdownChat,
+    css: `#log { height: 500px } .answer { background: #25d; color: white } p, pre { margin: 0 }
+      @media (prefers-color-scheme: dark) { body { background: oklch(0.2 0.02 250) } }`,
+  });
+  await ask(page, 'dunes');
+  await ask(page, 'code');
+  await shownCount(page, 2);
+  const inksAre = (level) =>
+    page.waitForFunction((level) => {
+      const canvas = new OffscreenCanvas(1, 1).getContext('2d');
+      return [...document.querySelector('streamgauge-captions').shadowRoot.querySelectorAll('button')].every(
+        (caption) => {
+          canvas.fillStyle = getComputedStyle(caption).color;
+          canvas.fillRect(0, 0, 1, 1);
+          return canvas.getImageData(0, 0, 1, 1).data[1] === level;
+        },
+      );
+    }, level);
+  await inksAre(0);
+  assert.doesNotMatch(
+    await captions(page)
+      .last()
+      .evaluate((node) => getComputedStyle(node).fontFamily),
+    /mono/,
+  );
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await inksAre(255);
+});
+
+test('Enter on a caption takes the focus into the panel that covers it, and Escape brings it back', async (t) => {
+  const page = await open(t, { tag: 'data-captions data-widget="top-left"' });
+  await page.getByLabel('Message').evaluate(({ style }) => (style.marginLeft = '700px'));
+  await ask(page, 'ice');
+  const caption = captions(page).filter({ hasNotText: '≈' });
+  const figures = await caption.innerText();
+  await caption.press('Enter');
+  assert.equal(await focused(page), 'Request');
+  await shownCount(page, 0);
+  await page.keyboard.press('Escape');
+  assert.equal(await page.getByRole('tabpanel').isVisible(), false);
+  await shownCount(page, 1);
+  assert.equal(await focused(page), figures);
+});
+
+test('the captions and the widget ask for few frames while an answer runs', async (t) => {
+  const page = await open(t, { tag: 'data-captions data-widget' });
+  await send(page, 'held');
+  await page.getByText('birds, fish.').waitFor();
+  await shownCount(page, 1);
+  const [requested, passed] = await page.evaluate(async () => {
+    const request = window.requestAnimationFrame;
+    let [count, frames] = [0, 0];
+    window.requestAnimationFrame = (callback) => (count++, request(callback));
+    for (const until = performance.now() + 600; performance.now() < until || frames < 30; frames++)
+      await new Promise(request);
+    return [count, frames];
+  });
+  release();
+  assert.ok(requested < passed * 0.7, `${requested} of ${passed} frames were asked for`);
 });
 
 for (const [name, layout] of Object.entries(LAYOUTS)) {

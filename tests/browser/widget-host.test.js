@@ -37,9 +37,10 @@ before(async () => {
       body > * { display: block; padding: 30px; letter-spacing: 5px }</style>`),
     '/composer': chatPage(
       TAG,
-      `<div style="position: fixed; inset: auto 0 0; display: flex; padding: 20px">
+      `<p style="margin: 8px">${'Read <a href="#">this link</a> first. '.repeat(300)}</p>
+      <div style="position: fixed; inset: auto 0 0; display: flex; padding: 20px">
         <textarea style="flex: 1; height: 40px"></textarea>
-        <button disabled style="pointer-events: none; width: 300px">Ask</button></div>`,
+        <button disabled style="pointer-events: none; width: 80px">Ask</button></div>`,
     ),
     '/top-left': chatPage(TAG.replace('data-widget', 'data-widget="top-left"')),
     '/module': chatPage(
@@ -122,10 +123,10 @@ test('the page’s styles do not reach it, and it takes no room in the page', as
   const page = await open(t, '/styled');
   const { width, height } = page.viewportSize();
   assert.deepEqual(await badge(page).boundingBox(), {
-    x: width - 220,
-    y: height - 60,
-    width: 204,
-    height: 44,
+    x: width - 16,
+    y: height - height * 0.3 - 148,
+    width: 16,
+    height: 148,
   });
   const bodyHeight = () => page.evaluate(() => document.body.offsetHeight);
   const withWidget = await bodyHeight();
@@ -169,7 +170,7 @@ test('it works by keyboard, and its keys do not reach the page', async (t) => {
   assert.match(await press('Tab'), /^streamgauge/);
   const before = await badge(page).boundingBox();
   await press('ArrowLeft', 'ArrowUp', 'ArrowUp');
-  assert.deepEqual(await badge(page).boundingBox(), { ...before, x: before.x - 24, y: before.y - 48 });
+  assert.deepEqual(await badge(page).boundingBox(), { ...before, x: 0, y: before.y - 48 });
   assert.equal(await press('Enter'), 'Request');
   assert.equal(await press('ArrowLeft'), 'Simulate');
   assert.equal(await press('ArrowRight', 'ArrowRight'), 'History');
@@ -184,49 +185,52 @@ test('it works by keyboard, and its keys do not reach the page', async (t) => {
   assert.deepEqual(await page.evaluate(() => [...window.keys]), ['Tab']);
 });
 
-test('it keeps clear of the page’s controls as they change, and takes its corner from the tag', async (t) => {
-  const page = await open(t, '/composer');
-  const isClear = () => {
-    const frame = document.querySelector('streamgauge-widget')?.shadowRoot.querySelector('.frame');
-    const gap =
-      document.querySelector('[disabled]').getBoundingClientRect().top -
-      frame?.getBoundingClientRect().bottom;
-    return gap > 0 && gap < 30;
-  };
-  await page.waitForFunction(isClear);
-  await page.locator('textarea').evaluate(({ style }) => (style.height = '120px'));
-  await page.waitForFunction(isClear);
+test('the badge stays in a phone’s margin as the page scrolls, and the panel opens clear of the message box', async (t) => {
+  const page = await open(t, '/composer', { viewport: { width: 360, height: 640 } });
+  const atRest = await badge(page).boundingBox();
+  const [text, composer] = await Promise.all(
+    ['body > p', 'textarea'].map((selector) => page.locator(selector).boundingBox()),
+  );
+  assert.ok(atRest.x >= text.x + text.width && atRest.y + atRest.height < composer.y, JSON.stringify(atRest));
+  await ask(page);
+  await page.evaluate(() => scrollBy(0, 333));
+  assert.deepEqual(await badge(page).boundingBox(), atRest);
+  const beside = { x: atRest.x - 60, y: atRest.y + atRest.height / 2 };
+  const hit = await page.evaluate(({ x, y }) => document.elementFromPoint(x, y).localName, beside);
+  assert.match(hit, /^(p|a)$/);
+
   await badge(page).click();
-  assert.ok(await page.evaluate(isClear), 'the open panel is clear too');
+  const panel = await page.locator('.panel').boundingBox();
+  assertNear(composer.y - panel.y - panel.height, 16, 1, 'the gap above the message box');
 
   await page.goto(`${server.origin}/top-left`);
-  const [box, input] = [await badge(page).boundingBox(), await page.getByLabel('Message').boundingBox()];
-  assert.deepEqual([box.x, box.y], [16, 16]);
-  assert.ok(box.y + box.height < input.y);
+  assert.deepEqual(await badge(page).boundingBox(), { ...atRest, x: 0, y: 640 * 0.3 });
 });
 
 test('it can be dragged or sent to a corner, remembers that, and never leaves the viewport', async (t) => {
   const page = await open(t);
+  async function drag({ x, y }, toX, toY) {
+    await page.mouse.move(x + 8, y + 20);
+    await page.mouse.down();
+    await page.mouse.move(toX + 8, toY + 20, { steps: 4 });
+    await page.mouse.up();
+  }
   const from = await badge(page).boundingBox();
-  await page.mouse.move(from.x + 20, from.y + 20);
-  await page.mouse.down();
-  await page.mouse.move(320, 120, { steps: 4 });
-  await page.mouse.up();
-  const to = await badge(page).boundingBox();
-  assertNear(to.x, 300, 1, 'x');
-  assertNear(to.y, 100, 1, 'y');
+  await drag(from, 300, 100);
   await page.reload();
-  assert.deepEqual(await badge(page).boundingBox(), to);
+  assert.deepEqual(await badge(page).boundingBox(), { ...from, x: 0, y: 100 });
 
   await badge(page).click();
+  await drag(await page.locator('.panel').boundingBox(), 300, 20);
+  assertNear((await page.locator('.panel').boundingBox()).x, 300, 1, 'the panel');
   await page.setViewportSize({ width: 500, height: 400 });
   const { x, y, width, height } = await page.locator('.panel').boundingBox();
   assert.ok(x >= 0 && y >= 0 && x + width <= 500 && y + height <= 400, `it is at ${x}, ${y}`);
   await button(page, 'Move to the next corner').click();
   await button(page, 'Minimize').click();
-  assert.deepEqual(await badge(page).boundingBox(), { ...from, x: 16, y: 340 });
+  assert.deepEqual(await badge(page).boundingBox(), { ...from, x: 0, y: 120 });
   await page.reload();
-  assert.deepEqual(await badge(page).boundingBox(), { ...from, x: 16, y: 340 });
+  assert.deepEqual(await badge(page).boundingBox(), { ...from, x: 0, y: 120 });
 });
 
 test('a click in the widget does not begin a turn', async (t) => {

@@ -115,18 +115,63 @@ test('a wait that failed is not the page’s, and an uncounted prompt is not 0 t
   assert.match(await panelText(page), /prompt length unknown/);
 });
 
-test('a Send that gave no report says what was seen, until an answer comes', async (t) => {
+test('a Send that gave no report clears the figures and says what was seen, until an answer comes', async (t) => {
   const page = await open(t);
-  await badge(page).click();
+  await ask(page);
   server.routes['/save'] = (request, response) =>
     response.writeHead(200, { 'content-type': 'application/json' }).end('{}');
   await page.getByLabel('Message').fill('Hello there');
   await pressSend(page, { paths: ['/save'] });
-  await page.locator('.notice').waitFor();
+  await badge(page).filter({ hasText: 'no report' }).waitFor();
+  assert.doesNotMatch(await badge(page).innerText(), /\d/);
+  await badge(page).click();
   assert.match(await panelText(page), /^The last Send gave no report \S.{40}/);
+  assert.doesNotMatch(await panelText(page), /First visible text/);
   await assertAccessible(page, 'the notice');
   await ask(page);
   assert.doesNotMatch(await panelText(page), /gave no report/);
+});
+
+test('only a reply takes the badge, a poor wait looks it, and an unknown end is no failure', async (t) => {
+  const page = await open(t);
+  const { report } = await ask(page);
+  /** Gives the widget a report of a later turn, and then what its badge says. */
+  async function hear(turn, role, { visibleLatencyMs = null, rating = null, outcome = 'complete' } = {}) {
+    const made = {
+      ...report,
+      id: `${turn} ${role}`,
+      startedAt: report.startedAt + turn * 60_000,
+      outcome,
+      turn: { id: String(turn), index: 0, role },
+      timing: { ...report.timing, visibleLatencyMs },
+      diagnosis: { ...report.diagnosis, rating },
+    };
+    await page.locator('streamgauge-widget').evaluate((widget, made) => {
+      widget.show(made);
+      widget.open = false;
+    }, made);
+    return (await page.locator('.edge').innerText()).replace(/\s+/g, ' ');
+  }
+  const colour = () =>
+    page
+      .locator('.edge b')
+      .first()
+      .evaluate((wait) => getComputedStyle(wait).color);
+
+  const good = await hear(1, 'reply', { visibleLatencyMs: 150, rating: 'excellent', outcome: 'unknown' });
+  assert.match(good, /^150 ms \S+ tok\/s$/);
+  const green = await colour();
+  assert.equal(await hear(1, 'aside', { outcome: 'error' }), good);
+  assert.equal(await hear(2, 'step'), 'no reply');
+  const poor = await hear(3, 'reply', { visibleLatencyMs: 12_000, rating: 'poor' });
+  assert.match(poor, /^12\S* s poor wait$/);
+  assert.notEqual(await colour(), green);
+  await assertAccessible(page, 'a poor wait');
+  assert.equal(await hear(2, 'reply', { visibleLatencyMs: 900 }), poor);
+
+  await badge(page).click();
+  await tab(page, 'History').click();
+  assert.match(await panelText(page), /a step.*an aside/);
 });
 
 test('live figures are marked as estimates, and give way to the report', async (t) => {

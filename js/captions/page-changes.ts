@@ -1,4 +1,4 @@
-// Tells an overlay that something in the page may have moved, come or gone, so that it need not poll.
+// Tells the captions that something in the page may have moved, come or gone, so that they need not poll.
 
 /** Few of these cross a shadow boundary, so each root has listeners of its own. */
 const EVENTS = ['scroll', 'load', 'input', 'focusin', 'transitionrun', 'transitionend', 'animationend'];
@@ -8,11 +8,17 @@ export class PageChanges {
   readonly #mutations: MutationObserver;
   readonly #stopped = new AbortController();
   readonly #roots = new WeakSet<Node>();
+  readonly #darkTheme = matchMedia('(prefers-color-scheme: dark)');
 
-  constructor(changed: () => void, windowEvents: string[] = []) {
+  /** Changes inside a node that `isFollowed` accepts are not told. */
+  constructor(changed: () => void, isFollowed: (node: Node) => boolean) {
     this.#changed = changed;
-    this.#mutations = new MutationObserver(changed);
-    this.#listen(window, ['resize', ...windowEvents]);
+    this.#mutations = new MutationObserver((records) => {
+      if (!records.every(({ target }) => isFollowed(target))) changed();
+    });
+    // A hover can bring out a message's toolbar by CSS alone, and the system's theme can restyle the page.
+    this.#listen(window, ['resize', 'pointerover']);
+    this.#listen(this.#darkTheme, ['change']);
     this.include(document);
   }
 
