@@ -3,6 +3,7 @@ import chartStyles from './views/chart.css';
 import waterfallStyles from './views/waterfall.css';
 
 export * from './views/chart.js';
+export * from './views/comparison.js';
 export * from './views/dom.js';
 export * from './views/findings.js';
 export * from './views/format.js';

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
-use streamgauge::report::Phase;
+use streamgauge::report::{FindingCode, Phase};
 use streamgauge::stats::{
     CompareOptions, Distribution, Sample, SavedReport, Summary, SummaryOptions, Verdict, compare, summarize,
 };
@@ -17,7 +17,7 @@ fn stored(started_at: f64, end_ms: f64, tokens: u32, rate: f64) -> Value {
 }
 
 fn sample(report: Value) -> Sample {
-    Sample::new(&serde_json::from_value(report).unwrap(), None)
+    Sample::from(&serde_json::from_value::<SavedReport>(report).unwrap())
 }
 
 fn summary_of(reports: impl IntoIterator<Item = Value>) -> Summary {
@@ -136,6 +136,130 @@ fn cache_writes_are_part_of_anthropics_prompt() {
     assert_eq!((summary.prompt_tokens.unwrap().p50, summary.cached_prompt_share.unwrap().p50), (1000.0, 0.5));
 }
 
+fn with_role(role: Option<&str>, first_output_ms: u32) -> Value {
+    with(
+        json!({ "turn.role": role, "timing.firstOutputMs": first_output_ms, "tokens.prompt": first_output_ms }),
+    )
+}
+
+#[test]
+fn an_aside_is_counted_and_is_in_no_figure() {
+    let mut title = with_role(Some("aside"), 9);
+    title["outcome"] = json!("aborted");
+    title["diagnosis"] = json!({ "findings": [{ "code": "stall" }] });
+    title["network"] = json!({ "serverTiming": [{ "name": "title", "durationMs": 5 }] });
+    let timed = || [with_role(Some("reply"), 400), with_role(Some("step"), 300), with_role(None, 500)];
+    let summary = summary_of(timed().into_iter().chain([title]));
+    assert_eq!((summary.requests, summary.replies, summary.asides, summary.aborted), (4, 2, 1, 1));
+    assert_eq!(summary.first_output_ms.map(|spread| (spread.count, spread.min)), Some((3, 300.0)));
+    assert_eq!(
+        Summary { requests: 3, asides: 0, aborted: 0, visits: 3, exact: 3, ..summary },
+        summary_of(timed())
+    );
+}
+
+#[test]
+fn a_title_does_not_hide_a_later_first_token() {
+    let side = |first_output_ms: u32| -> Vec<Sample> {
+        let replies = (0..5).map(|jitter| with_role(Some("reply"), first_output_ms + jitter));
+        replies.chain([with_role(Some("aside"), 150)]).map(sample).collect()
+    };
+    let change = compare(&side(300), &side(1600), CompareOptions::default()).first_output_ms.unwrap();
+    assert_eq!((change.difference, change.verdict, change.too_few), (1300.0, Verdict::Worse, false));
+}
+
+#[test]
+fn the_total_time_is_to_the_last_visible_text() {
+    let total = |changes| summary_of([with(changes)]).total_ms.map(|spread| spread.p50);
+    assert_eq!(total(json!({ "timing.userActionMs": -100, "timing.lastVisibleMs": 5000 })), Some(5100.0));
+    assert_eq!(total(json!({ "timing.lastVisibleMs": 5000, "outcome": "unknown" })), Some(5000.0));
+    assert_eq!(total(json!({ "timing.lastVisibleMs": 5000, "turn.role": "step" })), None);
+    assert_eq!(total(json!({ "timing.visibleUnavailable": "not-found" })), None);
+    assert_eq!(total(json!({ "timing.visibleUnavailable": "no-page" })), Some(2000.0));
+}
+
+fn with_causes(retrieval_ms: f64, codes: &[&str]) -> Value {
+    let step = |name, duration: f64| json!({ "name": name, "durationMs": duration });
+    let half = step("retrieval", retrieval_ms / 2.0);
+    with(json!({
+        "network.serverTiming": [half, half, step("auth", 20.0), step("cache", 0.0), step("clock", -5.0)],
+        "diagnosis.findings": codes.iter().map(|code| json!({ "code": code })).collect::<Vec<_>>(),
+    }))
+}
+
+#[test]
+fn causes_and_backend_steps_add_up() {
+    let summary = summary_of([
+        with_causes(1400.0, &["stall", "slow-backend-step", "of-a-later-release"]),
+        with_causes(1200.0, &["slow-backend-step", "slow-backend-step"]),
+        with_causes(100.0, &[]),
+        with(json!({})),
+    ]);
+    let causes: Vec<_> = summary.causes.iter().map(|cause| (cause.code, cause.share)).collect();
+    assert_eq!(causes, [(FindingCode::SlowBackendStep, 0.5), (FindingCode::Stall, 0.25)]);
+    let steps: Vec<_> =
+        summary.backend_steps.iter().map(|(name, it)| (&name[..], it.count, it.p50)).collect();
+    assert_eq!(steps, [("auth", 3, 20.0), ("retrieval", 3, 1200.0)]);
+}
+
+#[test]
+fn a_comparison_leads_with_the_cause_that_grew() {
+    let side = |retrieval_ms, codes| vec![sample(with_causes(retrieval_ms, codes)); 6];
+    let before = side(100.0, &["stall", "flicker"]);
+    let comparison =
+        compare(&before, &side(1400.0, &["flicker", "slow-backend-step"]), CompareOptions::default());
+    let causes: Vec<_> =
+        comparison.causes.iter().map(|it| (it.code, it.share.difference, it.share.verdict)).collect();
+    assert_eq!(
+        causes,
+        [
+            (FindingCode::SlowBackendStep, 1.0, Verdict::Worse),
+            (FindingCode::Flicker, 0.0, Verdict::Unclear),
+            (FindingCode::Stall, -1.0, Verdict::Better),
+        ]
+    );
+    let steps: Vec<_> = comparison.backend_steps.values().map(|it| (it.difference, it.verdict)).collect();
+    assert_eq!(steps, [(0.0, Verdict::Unclear), (1300.0, Verdict::Worse)]);
+}
+
+#[test]
+fn many_answers_of_a_few_visits_are_too_few() {
+    let side = |visits: u32, rate: u32| -> Vec<Sample> {
+        let answer =
+            |index: u32| json!({ "page.visit": (index % visits).to_string(), "speed.tokensPerSecond": rate });
+        (0..50).map(answer).map(with).map(sample).collect()
+    };
+    let comparison = compare(&side(4, 30), &side(5, 45), CompareOptions::default());
+    let change = comparison.tokens_per_second.unwrap();
+    assert_eq!((change.verdict, change.too_few, comparison.before.visits), (Verdict::Unclear, true, 4));
+    assert!(comparison.warnings[0].message.ends_with("5 visits a side. There are 4 and 5."));
+}
+
+#[test]
+fn users_who_differ_from_each_other_are_no_change() {
+    let mut random = oorandom::Rand64::new(3);
+    let mut visit = |name: u32| {
+        let (own_ms, stalls) = (300.0 + 900.0 * random.rand_float(), random.rand_float() < 0.3);
+        let findings = if stalls { json!([{ "code": "stall" }]) } else { json!([]) };
+        let answer = |_| {
+            let first_output_ms = own_ms + 100.0 * random.rand_float();
+            sample(with(json!({
+                "page.visit": name.to_string(), "timing.firstOutputMs": first_output_ms, "diagnosis.findings": findings,
+            })))
+        };
+        (0..8).map(answer).collect::<Vec<_>>()
+    };
+    let (mut times, mut causes) = (0, 0);
+    for _ in 0..60 {
+        let [before, after] = [(); 2].map(|()| (0..15).flat_map(&mut visit).collect::<Vec<_>>());
+        let comparison = compare(&before, &after, CompareOptions::default());
+        times += u32::from(comparison.first_output_ms.unwrap().verdict != Verdict::Unclear);
+        causes += u32::from(comparison.causes[0].share.verdict != Verdict::Unclear);
+    }
+    // Three are to be expected. Taking the answers as unrelated gives about thirty.
+    assert!(times <= 7 && causes <= 7, "{times} and {causes} of 60");
+}
+
 fn any_json() -> impl Strategy<Value = Value> {
     prop_oneof![
         Just(Value::Null),
@@ -178,7 +302,7 @@ proptest! {
         let mut report = stored(0.0, 1000.0, 30, 30.0);
         *report.pointer_mut(field).unwrap() = value;
         if let Ok(report) = serde_json::from_value::<SavedReport>(report) {
-            let summary = summarize(&[Sample::new(&report, Some(&"hour".parse().unwrap()))], SummaryOptions::default());
+            let summary = summarize(&[Sample::from(&report)], SummaryOptions { by: "dayHour".parse().ok(), ..Default::default() });
             let printed = format!("{summary:?}");
             prop_assert!(!printed.contains("NaN") && !printed.contains(": inf") && !printed.contains("(inf"), "{}", printed);
         }

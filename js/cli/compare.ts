@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { compare } from 'streamgauge';
+import { createSummarizer } from 'streamgauge/export';
 import { readReportFiles } from './files.js';
 import { comparisonBlocks } from './output/statistics.js';
 import { print, printJson } from './output/terminal.js';
@@ -10,7 +10,10 @@ interface CompareFlags {
 }
 
 async function run(before: string, after: string, { json, ...options }: CompareFlags): Promise<void> {
-  const comparison = await compare(await readReportFiles([before]), await readReportFiles([after]), options);
+  const summarizer = await createSummarizer(options);
+  await readReportFiles([before], (report) => summarizer.add(report, 'before'));
+  await readReportFiles([after], (report) => summarizer.add(report, 'after'));
+  const comparison = summarizer.compare({ where: { file: 'before' } }, { where: { file: 'after' } });
   if (json) printJson(comparison);
   else print(comparisonBlocks(comparison));
 }
@@ -18,7 +21,7 @@ async function run(before: string, after: string, { json, ...options }: CompareF
 export function addCompare(program: Command): void {
   program
     .command('compare')
-    .description('Print how the medians changed between two files of reports.')
+    .description('Print how the medians changed between two files of reports, and which cause grew.')
     .argument('<before>', 'the earlier reports, or - for standard input')
     .argument('<after>', 'the later reports, or - for standard input')
     .option('--include-simulated', 'count simulated reports even among real ones')

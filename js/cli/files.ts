@@ -1,9 +1,10 @@
 // Files in and out. The name `-` stands for standard input.
+import { createReadStream } from 'node:fs';
 import { access, constants, mkdir, readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { SavedReport } from 'streamgauge';
-import { loadReports } from 'streamgauge/export';
+import { type StreamedFile, loadReports } from 'streamgauge/export';
 import { formatCount } from 'streamgauge/views';
 import { messageOf } from './exit.js';
 import { printProgress } from './output/terminal.js';
@@ -23,12 +24,16 @@ function errorIn(place: string, cause: unknown): Error {
   return new Error(`${place}: ${known ?? messageOf(cause)}`, { cause });
 }
 
+function checkPiped(): void {
+  if (process.stdin.isTTY) throw new Error('name a file, or pipe one in.');
+}
+
 /** Gives a file's bytes to `parse`, and names the file in any error. */
 export async function readInput<Value>(
   path: string,
   parse: (bytes: Uint8Array<ArrayBuffer>) => Value | Promise<Value>,
 ): Promise<Value> {
-  if (path === '-' && process.stdin.isTTY) throw new Error('name a file, or pipe one in.');
+  if (path === '-') checkPiped();
   try {
     return await parse(await (path === '-' ? buffer(process.stdin) : readFile(path)));
   } catch (error) {
@@ -54,18 +59,41 @@ export function jsonOf(bytes: Uint8Array): unknown {
   }
 }
 
-/** Field data is never quite clean, so what cannot be read is left out, and said to be. */
-export async function readReportFiles(paths: string[]): Promise<SavedReport[]> {
-  const files: File[] = [];
-  for (const path of paths) files.push(await readInput(path, (bytes) => new File([bytes], nameOf(path))));
-  const { reports, problems, skipped, duplicates } = await loadReports(files);
+/** It is opened when its turn comes, since there may be more files than a process can hold open. */
+async function streamed(path: string): Promise<StreamedFile> {
+  if (path === '-') {
+    checkPiped();
+    return { name: nameOf(path), pieces: process.stdin };
+  }
+  try {
+    await access(path, constants.R_OK);
+    if ((await stat(path)).isDirectory()) throw new Error(CAUSES.EISDIR);
+  } catch (error) {
+    throw errorIn(path, error);
+  }
+  return {
+    name: path,
+    pieces: { [Symbol.asyncIterator]: () => createReadStream(path)[Symbol.asyncIterator]() },
+  };
+}
+
+/** Hands over each report as it is read. Field data is never quite clean, so what cannot be read is left out, and said to be. */
+export async function readReportFiles(
+  paths: string[],
+  take: (report: SavedReport, file: string) => void,
+): Promise<void> {
+  let count = 0;
+  const { problems, skipped, duplicates } = await loadReports(await Promise.all(paths.map(streamed)), {
+    onReport(report, file) {
+      count++;
+      take(report, file);
+    },
+  });
   const causes = problems.slice(0, LISTED_PROBLEMS).map(({ file, message }) => `${file}: ${message}`);
-  if (reports.length === 0)
-    throw new Error(causes.join('\n') || `${paths.map(nameOf).join(', ')}: no reports.`);
+  if (count === 0) throw new Error(causes.join('\n') || `${paths.map(nameOf).join(', ')}: no reports.`);
   if (skipped > 0)
     printProgress([`warning: ${formatCount(skipped, 'item')} could not be read.`, ...causes].join('\n  '));
   if (duplicates > 0) printProgress(`warning: left out ${formatCount(duplicates, 'repeated report')}.`);
-  return reports;
 }
 
 /** Called before measuring, so that a wrong path cannot cost the results. */

@@ -44,7 +44,7 @@ export type Finding = { code: FindingCode, evidence: Record<string, number | str
 /**
  * `docs/diagnosis.md` gives each one's evidence and remedy.
  */
-export type FindingCode = "proxy-buffering" | "proxy-compression" | "busy-main-thread" | "slow-render" | "text-held-back" | "long-reasoning" | "cold-connection" | "long-prompt" | "uncached-prompt" | "page-work" | "stall" | "screen-freeze" | "flicker" | "layout-shift" | "slow-input" | "count-mismatch";
+export type FindingCode = "proxy-buffering" | "proxy-compression" | "busy-main-thread" | "slow-render" | "text-held-back" | "long-reasoning" | "cold-connection" | "long-prompt" | "uncached-prompt" | "page-work" | "stall" | "screen-freeze" | "flicker" | "layout-shift" | "slow-input" | "count-mismatch" | "slow-backend-step";
 
 export type FinishReason = "stop" | "length" | "tool-calls" | "content-filter" | "other";
 

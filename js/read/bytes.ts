@@ -7,38 +7,83 @@ const PIECE_BYTES = 256 * 1024;
 const HELD_BYTES = 256 * 2 ** 20;
 const NEWLINE = 0x0a;
 
-async function* storedPieces(file: Blob, onRead?: (bytes: number) => void): AsyncGenerator<Uint8Array> {
-  for (let start = 0; start < file.size; start += PIECE_BYTES) {
-    const piece = new Uint8Array(await file.slice(start, start + PIECE_BYTES).arrayBuffer());
-    yield piece;
-    onRead?.(piece.length);
-  }
+/** A file that can be read only once, such as standard input. */
+export interface StreamedFile {
+  name: string;
+  pieces: AsyncIterable<Uint8Array>;
 }
 
-async function* pieces(file: Blob, onRead?: (bytes: number) => void): AsyncGenerator<Uint8Array> {
-  const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
-  if (first !== 0x1f || second !== 0x8b) return yield* storedPieces(file, onRead);
+type Pieces = AsyncIterable<Uint8Array>;
 
+async function* slices(file: Blob): Pieces {
+  for (let start = 0; start < file.size; start += PIECE_BYTES)
+    yield new Uint8Array(await file.slice(start, start + PIECE_BYTES).arrayBuffer());
+}
+
+/** At least `length` bytes of the start if there are so many, and all the pieces still to be read. */
+async function peek(pieces: Pieces, length: number): Promise<[start: Uint8Array, all: Pieces]> {
+  const rest = pieces[Symbol.asyncIterator]();
+  const held = new Held();
+  let next = rest.next();
+  // Damage is left for the reading itself to report: what came before it is still good.
+  for (
+    let step;
+    held.length < length && (step = await next.catch(() => null)) && !step.done;
+    next = rest.next()
+  )
+    held.add(step.value);
+  const start = held.take();
+  // The caller may want only the start.
+  next.catch(() => {});
+  async function* all(): Pieces {
+    yield start;
+    for (let step = await next; !step.done; step = await rest.next()) yield step.value;
+  }
+  return [start, all()];
+}
+
+async function* unpacked(stored: Pieces, onRead?: (bytes: number) => void): Pieces {
+  const [[first, second], pieces] = await peek(stored, 2);
+  const ready: Uint8Array[] = [];
   // A browser's DecompressionStream refuses gzip files that were joined, which is how logs are often kept.
-  const unpacked: Uint8Array[] = [];
-  const gunzip = new Gunzip((piece) => unpacked.push(piece));
+  const gunzip = first === 0x1f && second === 0x8b && new Gunzip((piece) => ready.push(piece));
   function* unpack(piece: Uint8Array, isLast: boolean): Generator<Uint8Array> {
+    if (!gunzip) return yield piece;
     try {
       gunzip.push(piece, isLast);
     } catch {
-      yield* unpacked;
+      yield* ready;
       throw fileError('the gzip data is cut short or damaged, so the rest of the file is missing.');
     }
-    yield* unpacked.splice(0);
+    yield* ready.splice(0);
   }
-  for await (const piece of storedPieces(file, onRead)) yield* unpack(piece, false);
+  for await (const piece of pieces) {
+    yield* unpack(piece, false);
+    onRead?.(piece.length);
+  }
   yield* unpack(new Uint8Array(), true);
+}
+
+/** The text of enough of the start to tell a file's layout, and all of its bytes. */
+export async function open(
+  file: Blob | StreamedFile,
+  onRead?: (bytes: number) => void,
+): Promise<{ start: string; pieces: Pieces }> {
+  const [start, pieces] = await peek(
+    unpacked(file instanceof Blob ? slices(file) : file.pieces, onRead),
+    PIECE_BYTES,
+  );
+  return { start: new TextDecoder().decode(start.subarray(0, PIECE_BYTES)), pieces };
 }
 
 /** Pieces that belong together, up to the limit. */
 class Held {
   #pieces: Uint8Array[] = [];
   #length = 0;
+
+  get length(): number {
+    return this.#length;
+  }
 
   add(piece: Uint8Array): void {
     this.#pieces.push(piece);
@@ -56,31 +101,16 @@ class Held {
   }
 }
 
-/** Enough of the start to tell a file's layout. Damage is left for the reading itself to report. */
-export async function startOf(file: Blob): Promise<string> {
-  const decoder = new TextDecoder();
-  let start = '';
-  try {
-    for await (const piece of pieces(file)) {
-      start += decoder.decode(piece.subarray(0, PIECE_BYTES));
-      if (start.length > PIECE_BYTES / 2) break;
-    }
-  } catch {
-    // What came before the damage still tells the layout.
-  }
-  return start;
-}
-
-export async function textOf(file: Blob, onRead?: (bytes: number) => void): Promise<string> {
+export async function textOf(pieces: Pieces): Promise<string> {
   const held = new Held();
-  for await (const piece of pieces(file, onRead)) held.add(piece);
+  for await (const piece of pieces) held.add(piece);
   return fileText(held.take());
 }
 
 /** Each line as bytes, so that a character which was cut in two spoils only its own line. */
-export async function* linesOf(file: Blob, onRead?: (bytes: number) => void): AsyncGenerator<Uint8Array> {
+export async function* linesOf(pieces: Pieces): Pieces {
   const held = new Held();
-  for await (const piece of pieces(file, onRead)) {
+  for await (const piece of pieces) {
     let start = 0;
     for (let end; (end = piece.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
       held.add(piece.subarray(start, end));
@@ -90,6 +120,35 @@ export async function* linesOf(file: Blob, onRead?: (bytes: number) => void): As
   }
   yield held.take();
 }
+
+/** Each item of a JSON list as bytes. It finds only where they end, and leaves the rest to the parser. */
+export async function* itemsOf(pieces: Pieces): Pieces {
+  const held = new Held();
+  let [depth, isInString, isEscaped] = [0, false, false];
+  for await (const piece of pieces) {
+    let start = 0;
+    for (let at = 0; at < piece.length; at++) {
+      const mark = String.fromCharCode(piece[at] as number);
+      if (isEscaped) isEscaped = false;
+      else if (mark === '"') isInString = !isInString;
+      else if (isInString) isEscaped = mark === '\\';
+      else if (mark === '[' || mark === '{') {
+        if (depth++ === 0) start = at + 1;
+      } else if (depth === 1 && (mark === ',' || mark === ']')) {
+        held.add(piece.subarray(start, at));
+        yield held.take();
+        start = at + 1;
+        if (mark === ']') depth--;
+      } else if (mark === ']' || mark === '}') depth--;
+    }
+    if (depth > 0) held.add(piece.subarray(start));
+  }
+  if (depth !== 0) throw fileError('the list is cut short or damaged, so the rest of the file is missing.');
+}
+
+/** A list of objects that goes on past the start. A shorter one is parsed whole, which tells more of a fault. */
+export const isLongList = (start: string): boolean =>
+  start.length > PIECE_BYTES / 2 && /^\s*\[\s*\{/.test(start);
 
 /** Two lines that each hold a whole object, which no single JSON document has at the left margin. */
 export const isJsonLines = (start: string): boolean =>

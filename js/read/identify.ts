@@ -5,7 +5,7 @@ import { fileError } from '../common/file-text.js';
 import { checkSchema, isObject, parseJson, withoutComments } from '../common/json-records.js';
 import type { Recording } from '../common/options.js';
 import { type SavedReport, readReport } from '../common/saved.js';
-import { isJsonLines, startOf, textOf } from './bytes.js';
+import { isJsonLines, open, textOf } from './bytes.js';
 import { recordsIn } from './reports.js';
 
 /** What a file holds. `json` is for `readTrace` or `readResult`, and a file of `reports` is for `loadReports`. */
@@ -45,10 +45,10 @@ function identifyDocument(document: Record<string, unknown>, json: string): Iden
 
 /** Says which of streamgauge's files this is, gzipped or not. It rejects with the reason if it is none of them. */
 export async function identifyFile(file: Blob): Promise<IdentifiedFile> {
-  const start = await startOf(file);
+  const { start, pieces } = await open(file);
   // A list may be very long, so it is not read here.
   if (isJsonLines(start) || /^\s*\[\s*\{/.test(start)) return { kind: 'reports' };
-  const text = withoutComments(await textOf(file));
+  const text = withoutComments(await textOf(pieces));
   const document = parseJson(text);
   if (isObject(document)) return identifyDocument(document, text);
   const errors: unknown[] = [];

@@ -94,6 +94,11 @@ const FINDINGS: Record<FindingCode, (evidence: Evidence) => FindingText> = {
       remedy: 'Preconnect when the user starts typing, or serve the stream from the page’s own origin.',
     };
   },
+  'slow-backend-step': ({ text, ms }) => ({
+    title: 'A step of the backend is slow',
+    evidence: `The step “${text('name') ?? ''}” took ${ms('durationMs')} before the answer began.`,
+    remedy: 'Cache its result, run it beside the other steps, or start it while the user types.',
+  }),
   'long-prompt': ({ number, ms }) => ({
     title: 'The prompt is long',
     evidence: `The server took ${ms('serverMs')} to start on ${formatCount(number('promptTokens'), 'token')}.`,
@@ -154,3 +159,8 @@ export function describeFinding({ code, evidence }: Finding): FindingText {
   const text = (key: string) => (typeof evidence[key] === 'string' ? evidence[key] : undefined);
   return FINDINGS[code]({ number, text, ms: (key) => formatMs(number(key)) });
 }
+
+/** What a kind of finding is called, whatever its evidence. */
+export const findingTitle = (code: FindingCode): string => describeFinding({ code, evidence: {} }).title;
+
+export const FINDING_CODES = Object.keys(FINDINGS) as FindingCode[];

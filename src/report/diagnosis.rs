@@ -53,6 +53,20 @@ pub enum Phase {
     FinalRender,
 }
 
+impl Phase {
+    pub const ALL: [Self; 9] = [
+        Self::Page,
+        Self::EarlierRequests,
+        Self::Connect,
+        Self::Server,
+        Self::Reasoning,
+        Self::Tool,
+        Self::FirstRender,
+        Self::Streaming,
+        Self::FinalRender,
+    ];
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
@@ -71,7 +85,7 @@ pub struct Finding {
 }
 
 /// `docs/diagnosis.md` gives each one's evidence and remedy.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "report.ts"))]
 pub enum FindingCode {
@@ -91,6 +105,7 @@ pub enum FindingCode {
     LayoutShift,
     SlowInput,
     CountMismatch,
+    SlowBackendStep,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

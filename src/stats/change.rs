@@ -1,14 +1,17 @@
 //! Whether two medians differ by more than chance.
 
 use super::bootstrap::{interval, percent_change};
-use crate::units::percentile;
+use super::values::Values;
 use serde::Serialize;
 
-/// With fewer values on a side, a bootstrap's interval is too narrow to judge by.
-pub(super) const VERDICT_SAMPLES: usize = 5;
+/// With fewer visits on a side, a bootstrap's interval is too narrow to judge by.
+pub(super) const VERDICT_VISITS: usize = 5;
+/// 95% of a normal distribution is within this many standard deviations of its mean.
+const NORMAL_95: f64 = 1.96;
 
 /// From one median to another.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "stats.ts"))]
 pub struct Change {
     /// The first side's median.
@@ -23,6 +26,8 @@ pub struct Change {
     pub interval: (f64, f64),
     /// Whether the second side is better or worse by more than chance.
     pub verdict: Verdict,
+    /// A side has fewer than five visits with this figure, so the verdict is `unclear` whatever the values.
+    pub too_few: bool,
 }
 
 /// From one median to another, for a figure that is often zero and so has no percentage.
@@ -40,6 +45,8 @@ pub struct Difference {
     pub difference_interval: (f64, f64),
     /// Whether the second side is better or worse by more than chance.
     pub verdict: Verdict,
+    /// A side has fewer than five visits with this figure, so the verdict is `unclear` whatever the values.
+    pub too_few: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -48,7 +55,7 @@ pub struct Difference {
 pub enum Verdict {
     Better,
     Worse,
-    /// The interval spans zero, or a side has fewer than five values.
+    /// The interval spans zero, or a side has fewer than five visits.
     Unclear,
 }
 
@@ -58,10 +65,10 @@ pub(super) enum Better {
     More,
 }
 
-/// One figure's values on both sides, sorted.
+/// One figure's values on both sides.
 pub(super) struct Sides {
-    pub before: Vec<f64>,
-    pub after: Vec<f64>,
+    pub before: Values,
+    pub after: Values,
     pub better: Better,
     pub seed: u64,
 }
@@ -78,22 +85,56 @@ impl Sides {
             percent,
             interval,
             verdict: self.verdict(interval),
+            too_few: self.too_few(),
         })
     }
 
     pub fn difference(&self) -> Option<Difference> {
-        let (before, after) = self.medians()?;
-        let difference_interval = interval(&self.before, &self.after, self.seed, |old, new| new - old)?;
-        let verdict = self.verdict(difference_interval);
-        Some(Difference { before, after, difference: after - before, difference_interval, verdict })
+        let interval = interval(&self.before, &self.after, self.seed, |old, new| new - old)?;
+        Some(self.difference_of(self.medians()?, interval))
+    }
+
+    /// For values that are 1 where a request has something, and 0 where it has not. The interval is Agresti and
+    /// Caffo's, which adds one request of each kind to a side, and so holds for shares of none or of all.
+    pub fn share_difference(&self) -> Option<Difference> {
+        let estimate = |side: &Values| {
+            let share = side.sorted.iter().sum::<f64>() / side.sorted.len() as f64;
+            let count = side.independent + 2.0;
+            let centre = (share * side.independent + 1.0) / count;
+            share.is_finite().then_some((share, centre, centre * (1.0 - centre) / count))
+        };
+        let (before, old, old_variance) = estimate(&self.before)?;
+        let (after, new, new_variance) = estimate(&self.after)?;
+        let margin = NORMAL_95 * (old_variance + new_variance).sqrt();
+        Some(
+            self.difference_of(
+                (before, after),
+                ((new - old - margin).max(-1.0), (new - old + margin).min(1.0)),
+            ),
+        )
+    }
+
+    fn difference_of(&self, (before, after): (f64, f64), interval: (f64, f64)) -> Difference {
+        Difference {
+            before,
+            after,
+            difference: after - before,
+            difference_interval: interval,
+            verdict: self.verdict(interval),
+            too_few: self.too_few(),
+        }
     }
 
     fn medians(&self) -> Option<(f64, f64)> {
-        percentile(&self.before, 50).zip(percentile(&self.after, 50))
+        self.before.median().zip(self.after.median())
+    }
+
+    fn too_few(&self) -> bool {
+        self.before.visits.min(self.after.visits) < VERDICT_VISITS
     }
 
     fn verdict(&self, (low, high): (f64, f64)) -> Verdict {
-        if self.before.len().min(self.after.len()) < VERDICT_SAMPLES || (low <= 0.0 && high >= 0.0) {
+        if self.too_few() || (low <= 0.0 && high >= 0.0) {
             Verdict::Unclear
         } else if (high < 0.0) == (self.better == Better::Less) {
             Verdict::Better

@@ -1,13 +1,14 @@
 //! Two sets of requests, figure by figure.
 
 use super::change::{Better, Sides};
-use super::sample::{counted, sorted_values};
+use super::sample::counted;
 use super::summarizing::summary_of;
+use super::values::{Values, by_visit};
 use super::warnings::warnings;
-use super::{Change, Difference, Metric, Notice, Sample, ScreenFigures, Summary};
-use crate::report::Phase;
+use super::{CauseChange, Change, Difference, Metric, Notice, Sample, ScreenFigures, Summary};
+use crate::report::{FindingCode, Phase};
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct CompareOptions {
@@ -24,6 +25,8 @@ pub struct CompareOptions {
 pub struct Comparison {
     /// From the user's action to the first visible text.
     pub visible_latency_ms: Option<Change>,
+    /// The total time: from the user's action to the last visible text. With no page, it is `endMs`.
+    pub total_ms: Option<Change>,
     /// From the request to the last visible text.
     pub last_visible_ms: Option<Change>,
     /// The time to first token.
@@ -36,6 +39,11 @@ pub struct Comparison {
     pub end_ms: Option<Change>,
     /// Each phase that both sides have, which tells where a change comes from.
     pub phases: BTreeMap<Phase, Difference>,
+    /// Each of the backend's steps that both sides have.
+    #[cfg_attr(test, ts(type = "Record<string, Difference>"))]
+    pub backend_steps: BTreeMap<String, Difference>,
+    /// Each finding that either side has. The one whose share of the replies grew most is first.
+    pub causes: Vec<CauseChange>,
     /// What the screen did; `null` unless both sides have it.
     pub screen: Option<ScreenFigures<Difference>>,
     /// Reasons why the two sides may not be comparable.
@@ -46,32 +54,56 @@ pub struct Comparison {
     pub after: Summary,
 }
 
-pub fn compare(before: &[Sample], after: &[Sample], options: CompareOptions) -> Comparison {
-    let (old, new) = (counted(before, options.include_simulated), counted(after, options.include_simulated));
+pub fn compare<'a>(
+    before: impl IntoIterator<Item = &'a Sample>,
+    after: impl IntoIterator<Item = &'a Sample>,
+    options: CompareOptions,
+) -> Comparison {
+    let [(old, before), (new, after)] =
+        [before.into_iter().collect(), after.into_iter().collect()].map(|side| {
+            let (kept, left_out) = counted(side, options.include_simulated);
+            let summary = summary_of(&kept, left_out);
+            (by_visit(kept), summary)
+        });
     let sides = |value: &dyn Fn(&Sample) -> Option<f64>, better| Sides {
-        before: sorted_values(&old, value),
-        after: sorted_values(&new, value),
+        before: Values::of(&old, value),
+        after: Values::of(&new, value),
         better,
         seed: options.seed,
     };
-    let change = |metric: Metric| sides(&|sample| metric.of(sample), metric.better()).change();
+    let mut visits = Vec::new();
+    let mut change = |metric: Metric| {
+        let sides = sides(&|sample| metric.of(sample), metric.better());
+        visits.push((metric, [sides.before.visits, sides.after.visits]));
+        sides.change()
+    };
     let in_phase = |phase| Some((phase, sides(&|sample| sample.phase_ms(phase), Better::Less).difference()?));
-    let before = summary_of(&old, before.len() - old.len());
-    let after = summary_of(&new, after.len() - new.len());
+    let in_step = |name: &String| {
+        Some((name.clone(), sides(&|sample| sample.backend_step_ms(name), Better::Less).difference()?))
+    };
+    let of_cause = |code: FindingCode| {
+        let has_it = |sample: &Sample| sample.is_reply().then(|| sample.findings.contains(&code).into());
+        Some(CauseChange { code, share: sides(&has_it, Better::Less).share_difference()? })
+    };
+    let codes: BTreeSet<_> = before.causes.iter().chain(&after.causes).map(|cause| cause.code).collect();
+    let mut causes: Vec<_> = codes.into_iter().filter_map(of_cause).collect();
+    causes.sort_by(|a, b| b.share.difference.total_cmp(&a.share.difference));
     Comparison {
         visible_latency_ms: change(Metric::VisibleLatencyMs),
+        total_ms: change(Metric::TotalMs),
         last_visible_ms: change(Metric::LastVisibleMs),
         first_output_ms: change(Metric::FirstOutputMs),
         tokens_per_second: change(Metric::TokensPerSecond),
         inter_token_ms: change(Metric::InterTokenMs),
         end_ms: change(Metric::EndMs),
         phases: before.phases.keys().copied().filter_map(in_phase).collect(),
-        screen: before.screen.and(after.screen).map(|_| {
-            ScreenFigures::from_each(|pick, better| {
-                sides(&|sample| pick(sample.screen.as_ref()?), better).difference()
-            })
-        }),
-        warnings: warnings(&before, &after),
+        backend_steps: before.backend_steps.keys().filter_map(in_step).collect(),
+        causes,
+        screen: before
+            .screen
+            .and(after.screen)
+            .map(|_| ScreenFigures::from_each(|value, better| sides(value, better).difference())),
+        warnings: warnings(&before, &after, &visits),
         before,
         after,
     }

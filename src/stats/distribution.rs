@@ -38,10 +38,7 @@ pub struct Distribution {
 impl Distribution {
     /// `None` for no values.
     pub fn of(values: Vec<f64>) -> Option<Self> {
-        Self::of_sorted(&sorted(values))
-    }
-
-    pub(super) fn of_sorted(sorted: &[f64]) -> Option<Self> {
+        let sorted = &sorted(values)[..];
         let (min, max) = (*sorted.first()?, *sorted.last()?);
         Some(Self {
             count: sorted.len(),

@@ -5,8 +5,7 @@
 
 use super::Verdict;
 use super::bootstrap::interval;
-use super::distribution::sorted;
-use crate::units::percentile;
+use super::values::Values;
 use serde::{Deserialize, Serialize};
 
 /// A median must move by more than this share of its baseline.
@@ -50,9 +49,9 @@ pub struct GateChange {
 
 /// `None` where a side has no values.
 pub fn gate(baseline: Vec<f64>, present: Vec<f64>, scale: Scale) -> Option<GateChange> {
-    let (baseline, present) = (sorted(baseline), sorted(present));
-    let before = percentile(&baseline, 50)?;
-    let difference = percentile(&present, 50)? - before;
+    let (baseline, present) = (Values::from(baseline), Values::from(present));
+    let before = baseline.median()?;
+    let difference = present.median()? - before;
     let (low, high) = interval(&baseline, &present, 0, |old, new| new - old)?;
     let matters =
         difference.abs() > LEAST_SHARE * before.abs() && difference.abs() >= scale.least_difference();

@@ -14,9 +14,9 @@ impl Load {
         let mut flights = Vec::with_capacity(samples.len());
         let mut tokens = 0.0;
         for sample in samples.iter().filter(|sample| !sample.is_unreadable()) {
-            if let Some(duration) = sample.in_flight_ms {
+            if let Some(duration) = sample.in_flight_ms.get() {
                 flights.push((sample.started_at, duration));
-                tokens += sample.output_tokens.unwrap_or(0.0);
+                tokens += sample.output_tokens.get().unwrap_or(0.0);
             }
         }
         flights.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));

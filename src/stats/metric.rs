@@ -1,4 +1,4 @@
-//! The main per-request figures, and which requests count towards each.
+//! The main per-request figures. [`Sample`] says which requests count towards each.
 
 use super::Sample;
 use super::change::Better;
@@ -6,6 +6,7 @@ use super::change::Better;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Metric {
     VisibleLatencyMs,
+    TotalMs,
     LastVisibleMs,
     FirstOutputMs,
     TokensPerSecond,
@@ -14,8 +15,9 @@ pub enum Metric {
 }
 
 impl Metric {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::VisibleLatencyMs,
+        Self::TotalMs,
         Self::LastVisibleMs,
         Self::FirstOutputMs,
         Self::TokensPerSecond,
@@ -27,6 +29,7 @@ impl Metric {
     pub fn name(self) -> &'static str {
         match self {
             Self::VisibleLatencyMs => "visibleLatencyMs",
+            Self::TotalMs => "totalMs",
             Self::LastVisibleMs => "lastVisibleMs",
             Self::FirstOutputMs => "firstOutputMs",
             Self::TokensPerSecond => "tokensPerSecond",
@@ -45,15 +48,6 @@ impl Metric {
     }
 
     pub(super) fn of(self, sample: &Sample) -> Option<f64> {
-        match self {
-            Self::VisibleLatencyMs => sample.visible_latency_ms,
-            // People give up on slow answers, so leaving out the unfinished ones would flatter these.
-            Self::FirstOutputMs => sample.first_output_ms,
-            Self::TokensPerSecond => sample.tokens_per_second,
-            Self::InterTokenMs => sample.inter_token_ms,
-            // A quick refusal is not a quick answer.
-            Self::EndMs => sample.end_ms.filter(|_| sample.is_complete()),
-            Self::LastVisibleMs => sample.last_visible_ms.filter(|_| sample.is_complete()),
-        }
+        sample.metrics[self as usize].get()
     }
 }

@@ -3,6 +3,7 @@
 
 mod amount;
 mod bootstrap;
+mod causes;
 mod change;
 mod comparison;
 mod distribution;
@@ -13,12 +14,15 @@ mod load;
 mod metric;
 mod notice;
 mod sample;
+mod samples;
 mod saved;
 mod screen;
 mod summarizing;
 mod summary;
+mod values;
 mod warnings;
 
+pub use causes::{Cause, CauseChange};
 pub use change::{Change, Difference, Verdict};
 pub use comparison::{CompareOptions, Comparison, compare};
 pub use distribution::Distribution;
@@ -27,6 +31,7 @@ pub use grouping::{Grouping, UnknownGrouping};
 pub use metric::Metric;
 pub use notice::{Notice, NoticeCode};
 pub use sample::Sample;
+pub use samples::{Group, Samples, Selection};
 pub use saved::SavedReport;
 pub use screen::ScreenFigures;
 pub use summarizing::{SummaryOptions, summarize};

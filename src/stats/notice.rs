@@ -14,7 +14,7 @@ pub struct Notice {
     pub message: String,
 }
 
-/// - `few-samples`: under 100 values for a tail, or under 5 for a verdict.
+/// - `few-samples`: under 100 values for a tail, or under 5 visits for a verdict.
 /// - `long-tail`: a time's p99 is over 5 times its p50.
 /// - `mixed-token-counts`: estimated and exact counts are in the same figures.
 /// - `simulated`, `simulated-left-out`: simulated reports were counted, or left out.

@@ -2,11 +2,12 @@
 //! no trace, fields of a later release, nulls that a pipeline dropped. It is strict about what it does read.
 
 use super::amount::{Amount, KnownSchema, LARGEST};
-use crate::report::{self, Outcome, Phase, Report, TokenSource};
+use crate::report::{self, FindingCode, Format, Outcome, Phase, Report, Role, TokenSource, Wait};
 use crate::units::{Millis, TokenCount};
+use serde::de::DeserializeOwned;
 use serde::de::value::{Error, StrDeserializer};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 #[derive(Debug, Clone, Deserialize)]
@@ -14,11 +15,14 @@ use std::fmt;
 pub struct SavedReport {
     #[serde(rename = "schema")]
     _schema: KnownSchema,
+    pub(super) version: Option<String>,
     pub(super) started_at: Amount,
     #[serde(default)]
     pub(super) labels: BTreeMap<String, String>,
     pub(super) simulated: bool,
+    turn: Option<Turn>,
     pub(super) outcome: Outcome,
+    gave_up: Option<bool>,
     pub(super) error_kind: Option<String>,
     pub(super) request: Request,
     pub(super) timing: Timing,
@@ -26,7 +30,14 @@ pub struct SavedReport {
     pub(super) speed: Speed,
     pub(super) screen: Option<Screen>,
     diagnosis: Option<Diagnosis>,
+    network: Option<Network>,
     pub(super) page: Page,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(expecting = "an object")]
+struct Turn {
+    role: Option<String>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -67,6 +78,7 @@ pub(super) struct ProviderTokens {
     pub input: Option<Amount>,
     pub cached_input: Option<Amount>,
     pub cache_write: Option<Amount>,
+    pub total_input: Option<Amount>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -81,6 +93,10 @@ pub(super) struct Speed {
 pub(super) struct Page {
     pub hidden: bool,
     pub time_zone: Option<String>,
+    pub visit: Option<String>,
+    pub sample_rate: Option<Amount>,
+    pub device: Option<String>,
+    pub browser: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Deserialize)]
@@ -108,6 +124,28 @@ pub(super) struct Median {
 struct Diagnosis {
     #[serde(default)]
     phases: Vec<PhaseDuration>,
+    #[serde(default)]
+    findings: Vec<Finding>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(expecting = "an object")]
+struct Finding {
+    code: String,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "an object")]
+struct Network {
+    server_timing: Option<Vec<BackendStep>>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "an object")]
+struct BackendStep {
+    name: String,
+    /// A server may send any number, and that must not cost the report.
+    duration_ms: f64,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -125,11 +163,42 @@ impl Timing {
 }
 
 impl SavedReport {
-    /// A later release may have phases that this one does not know.
+    pub(super) fn role(&self) -> Option<Role> {
+        known(self.turn.as_ref()?.role.as_ref()?)
+    }
+
+    /// A report of 0.1 does not say.
+    pub(super) fn gave_up(&self) -> bool {
+        let timing = &self.timing;
+        let wait = Wait {
+            outcome: self.outcome,
+            was_shown: timing.first_visible_ms.or(timing.visible_latency_ms).is_some(),
+            has_answer: timing.first_answer_ms.is_some(),
+            visible_unavailable: timing.visible_unavailable.as_deref().and_then(known),
+        };
+        self.gave_up.unwrap_or(wait.was_given_up())
+    }
+
     pub(super) fn known_phases(&self) -> impl Iterator<Item = (Phase, f64)> {
-        self.diagnosis.iter().flat_map(|diagnosis| &diagnosis.phases).filter_map(|phase| {
-            Some((Phase::deserialize(StrDeserializer::<Error>::new(&phase.name)).ok()?, phase.duration_ms.0))
-        })
+        let phases = self.diagnosis.iter().flat_map(|diagnosis| &diagnosis.phases);
+        phases.filter_map(|phase| Some((known(&phase.name)?, phase.duration_ms.0)))
+    }
+
+    pub(super) fn known_findings(&self) -> BTreeSet<FindingCode> {
+        let findings = self.diagnosis.iter().flat_map(|diagnosis| &diagnosis.findings);
+        findings.filter_map(|finding| known(&finding.code)).collect()
+    }
+
+    /// A step that ran several times took their sum.
+    pub(super) fn backend_steps(&self) -> BTreeMap<&str, f64> {
+        let mut steps = BTreeMap::new();
+        for step in self.network.iter().flat_map(|network| network.server_timing.iter().flatten()) {
+            // As a key, that name would replace the prototype of a summary's `backendSteps`.
+            if (0.0..=LARGEST).contains(&step.duration_ms) && step.name != "__proto__" {
+                *steps.entry(&step.name[..]).or_default() += step.duration_ms;
+            }
+        }
+        steps
     }
 
     /// Our own count where the request could be read, and otherwise the provider's.
@@ -142,13 +211,21 @@ impl SavedReport {
         (input >= 1.0).then(|| (cached / input).min(1.0))
     }
 
+    /// A report of 0.1 has no total.
     fn provider_input(&self) -> Option<f64> {
         let usage = self.tokens.provider?;
-        // These two leave cached tokens out of their input count.
-        let is_apart = matches!(self.request.format.as_deref(), Some("anthropic" | "bedrock"));
-        let cached: f64 = [usage.cached_input, usage.cache_write].into_iter().flatten().map(f64::from).sum();
-        Some(usage.input?.0 + if is_apart { cached } else { 0.0 })
+        let [input, cached_input, cache_write] = [usage.input, usage.cached_input, usage.cache_write]
+            .map(|tokens| tokens.map(|tokens| TokenCount(tokens.0 as u32)));
+        let parts = report::ProviderTokens { input, cached_input, cache_write, ..Default::default() };
+        let format = self.request.format.as_deref().and_then(known).unwrap_or(Format::Unknown);
+        let added_up = || Some(parts.with_totals(format, TokenCount(0)).total_input?.0.into());
+        usage.total_input.map(f64::from).or_else(added_up)
     }
+}
+
+/// A later release may have codes that this one does not know.
+fn known<Code: DeserializeOwned>(name: &str) -> Option<Code> {
+    Code::deserialize(StrDeserializer::<Error>::new(name)).ok()
 }
 
 /// The name that a unit variant has in JSON.
@@ -170,13 +247,21 @@ impl From<&Report> for SavedReport {
             name: json_name(phase.name),
             duration_ms: Amount(phase.duration_ms.0),
         };
-        let Report { request, timing, tokens, speed, page, .. } = report;
+        let finding = |finding: &report::Finding| Finding { code: json_name(finding.code) };
+        let step = |step: &report::ServerTimingEntry| BackendStep {
+            name: step.name.clone(),
+            duration_ms: step.duration_ms.0,
+        };
+        let Report { diagnosis, network, request, timing, tokens, speed, page, .. } = report;
         Self {
             _schema: KnownSchema,
+            version: Some(report.version.clone()),
+            turn: report.turn.as_ref().map(|turn| Turn { role: turn.role.map(json_name) }),
             started_at: Amount(report.started_at),
             labels: report.labels.iter().map(|(name, value)| (name.to_owned(), value.clone())).collect(),
             simulated: report.simulated,
             outcome: report.outcome,
+            gave_up: Some(report.gave_up),
             error_kind: report.error_kind.map(json_name),
             request: Request {
                 url: request.url.clone(),
@@ -203,6 +288,7 @@ impl From<&Report> for SavedReport {
                     input: count(usage.input),
                     cached_input: count(usage.cached_input),
                     cache_write: count(usage.cache_write),
+                    total_input: count(usage.total_input),
                 }),
             },
             speed: Speed {
@@ -210,8 +296,21 @@ impl From<&Report> for SavedReport {
                 inter_token_ms: time(speed.inter_token_ms),
             },
             screen: report.screen.as_ref().map(Screen::from),
-            diagnosis: Some(Diagnosis { phases: report.diagnosis.phases.iter().map(phase).collect() }),
-            page: Page { hidden: page.hidden, time_zone: page.time_zone.clone() },
+            diagnosis: Some(Diagnosis {
+                phases: diagnosis.phases.iter().map(phase).collect(),
+                findings: diagnosis.findings.iter().map(finding).collect(),
+            }),
+            network: Some(Network {
+                server_timing: network.server_timing.as_ref().map(|steps| steps.iter().map(step).collect()),
+            }),
+            page: Page {
+                hidden: page.hidden,
+                time_zone: page.time_zone.clone(),
+                visit: Some(page.visit.clone()),
+                sample_rate: Some(Amount(page.sample_rate)),
+                device: page.device.map(json_name),
+                browser: page.browser.map(json_name),
+            },
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The figures of what the screen did, in one shape for a request, a summary and a comparison.
 
+use super::Sample;
 use super::change::Better;
 use serde::Serialize;
 
@@ -28,21 +29,20 @@ pub struct ScreenFigures<T> {
     pub input_delay_ms: Option<T>,
 }
 
-/// Takes one figure from a request's own.
-pub(super) type Pick = fn(&ScreenFigures<f64>) -> Option<f64>;
-
 impl<T> ScreenFigures<T> {
-    pub(super) fn from_each(make: impl Fn(Pick, Better) -> Option<T>) -> Self {
+    /// `make` is given how to take each figure from a sample, and which way is better.
+    pub(super) fn from_each(make: impl Fn(&dyn Fn(&Sample) -> Option<f64>, Better) -> Option<T>) -> Self {
+        let figure = |index: usize, better| make(&|sample| sample.screen.as_ref()?[index].get(), better);
         Self {
-            updates: make(|screen| screen.updates, Better::More),
-            gap_ms: make(|screen| screen.gap_ms, Better::Less),
-            tokens_per_second: make(|screen| screen.tokens_per_second, Better::More),
-            lag_ms: make(|screen| screen.lag_ms, Better::Less),
-            longest_freeze_ms: make(|screen| screen.longest_freeze_ms, Better::Less),
-            flickers: make(|screen| screen.flickers, Better::Less),
-            layout_shift: make(|screen| screen.layout_shift, Better::Less),
-            offscreen_ms: make(|screen| screen.offscreen_ms, Better::Less),
-            input_delay_ms: make(|screen| screen.input_delay_ms, Better::Less),
+            updates: figure(0, Better::More),
+            gap_ms: figure(1, Better::Less),
+            tokens_per_second: figure(2, Better::More),
+            lag_ms: figure(3, Better::Less),
+            longest_freeze_ms: figure(4, Better::Less),
+            flickers: figure(5, Better::Less),
+            layout_shift: figure(6, Better::Less),
+            offscreen_ms: figure(7, Better::Less),
+            input_delay_ms: figure(8, Better::Less),
         }
     }
 }

@@ -1,17 +1,24 @@
 //! Many requests as distributions and counts.
 
-use super::{Distribution, Metric, Notice, ScreenFigures};
+use super::{Cause, Distribution, Metric, Notice, ScreenFigures};
 use crate::report::Phase;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
 /// Every distribution is per request. Only `systemTokensPerSecond` is for the requests together.
+/// An aside, such as a chat's title, is in the counts and in no distribution.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "stats.ts"))]
 pub struct Summary {
     /// All the requests that were counted.
     pub requests: usize,
+    /// Those that were a turn's reply, or have no role.
+    pub replies: usize,
+    /// Those that were an aside. The rest were steps towards a reply, such as tool rounds.
+    pub asides: usize,
+    /// The page loads that the requests come from. A report with no `page.visit` is one of its own.
+    pub visits: usize,
     /// Errors and truncated streams.
     pub failures: usize,
     /// The failures by `errorKind`, with `truncated` as one more kind.
@@ -39,6 +46,8 @@ pub struct Summary {
     pub mean_concurrency: Option<f64>,
     /// From the user's action to the first visible text.
     pub visible_latency_ms: Option<Distribution>,
+    /// The total time of complete replies: from the user's action to the last visible text. With no page, it is `endMs`.
+    pub total_ms: Option<Distribution>,
     /// From the request to the last visible text, of complete requests.
     pub last_visible_ms: Option<Distribution>,
     /// The time to first token.
@@ -49,8 +58,13 @@ pub struct Summary {
     pub inter_token_ms: Option<Distribution>,
     /// From the request to the end of the response, of complete requests.
     pub end_ms: Option<Distribution>,
-    /// The duration of each phase, of complete requests that brought an answer.
+    /// The duration of each phase, of complete replies that brought an answer.
     pub phases: BTreeMap<Phase, Distribution>,
+    /// The duration of each step that the backend named, over the requests that have it. These are the 32 most common.
+    #[cfg_attr(test, ts(type = "Record<string, Distribution>"))]
+    pub backend_steps: BTreeMap<String, Distribution>,
+    /// The findings of the replies, the most common first.
+    pub causes: Vec<Cause>,
     /// What the screen did; `null` where no report has it.
     pub screen: Option<ScreenFigures<Distribution>>,
     /// Our own count of the prompt, or else the provider's.
@@ -71,6 +85,7 @@ impl Summary {
     pub fn distribution(&self, metric: Metric) -> Option<Distribution> {
         match metric {
             Metric::VisibleLatencyMs => self.visible_latency_ms,
+            Metric::TotalMs => self.total_ms,
             Metric::LastVisibleMs => self.last_visible_ms,
             Metric::FirstOutputMs => self.first_output_ms,
             Metric::TokensPerSecond => self.tokens_per_second,

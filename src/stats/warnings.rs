@@ -1,6 +1,6 @@
 //! Ways in which two sides of a comparison differ other than in speed.
 
-use super::change::VERDICT_SAMPLES;
+use super::change::VERDICT_VISITS;
 use super::{Distribution, Metric, Notice, NoticeCode, Summary};
 
 /// A workload differs where one side's figure is over this many times the other's, and by its own `gap`.
@@ -42,27 +42,28 @@ const WORKLOADS: [Workload; 6] = [
     Workload {
         code: NoticeCode::DifferentFailureRate,
         what: "percentage of requests that failed",
-        figure: |side| percentage(side.failures, side),
+        figure: |side| percentage(side.failures, side.requests),
         gap: 5.0,
     },
     // Those who gave up add no visible time, so the side with more of them looks faster than it was.
     Workload {
         code: NoticeCode::DifferentGiveUpRate,
         what: "percentage of requests that the user gave up on",
-        figure: |side| percentage(side.gave_up, side),
+        figure: |side| percentage(side.gave_up, side.requests - side.asides),
         gap: 5.0,
     },
 ];
 
-fn percentage(count: usize, side: &Summary) -> Option<f64> {
-    (side.requests > 0).then(|| count as f64 * 100.0 / side.requests as f64)
+fn percentage(count: usize, of: usize) -> Option<f64> {
+    (of > 0).then(|| count as f64 * 100.0 / of as f64)
 }
 
 fn median(spread: Option<Distribution>) -> Option<f64> {
     spread.map(|spread| spread.p50)
 }
 
-pub(super) fn warnings(before: &Summary, after: &Summary) -> Vec<Notice> {
+/// `visits` says how many on each side have each figure.
+pub(super) fn warnings(before: &Summary, after: &Summary, visits: &[(Metric, [usize; 2])]) -> Vec<Notice> {
     let mut found = provenance(before, after);
     for Workload { code, what, figure, gap } in WORKLOADS {
         let (Some(old), Some(new)) = (figure(before), figure(after)) else { continue };
@@ -71,12 +72,10 @@ pub(super) fn warnings(before: &Summary, after: &Summary) -> Vec<Notice> {
             found.push(Notice::new(code, format!("The sides differ in the {what}: {old} against {new}.")));
         }
     }
-    for metric in Metric::ALL {
-        let [old, new] =
-            [before, after].map(|side| side.distribution(metric).map_or(0, |spread| spread.count));
-        if old.min(new) < VERDICT_SAMPLES && old.max(new) > 0 {
+    for &(metric, [old, new]) in visits {
+        if old.min(new) < VERDICT_VISITS && old.max(new) > 0 {
             let message = format!(
-                "A verdict on {} takes {VERDICT_SAMPLES} samples a side. There are {old} and {new}.",
+                "A verdict on {} takes samples from {VERDICT_VISITS} visits a side. There are {old} and {new}.",
                 metric.name()
             );
             found.push(Notice::about(metric, NoticeCode::FewSamples, message));

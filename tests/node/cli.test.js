@@ -39,7 +39,7 @@ test("benchmark's JSON is what summarize and compare read", async () => {
   assert.match(summary.stdout, /^4 requests, 0 failed.*^labels\.endpoint: small\n2 requests/ms);
   assert.ok(!summary.stdout.includes('\x1b'), "a file's text does not steer the terminal");
   const comparison = await streamgauge(['compare', 'result.json', '-'], { cwd, input: result.stdout });
-  assert.match(comparison.stdout, /^First token .* 0\.0% .* unclear$/m);
+  assert.match(comparison.stdout, /^First token .* 0\.0% .* too few samples$/m);
 });
 
 test('a key goes from the environment to its endpoint, and is never printed', async (t) => {

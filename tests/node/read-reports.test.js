@@ -140,6 +140,25 @@ test('gzip files that were joined read whole, and one that was cut keeps its sta
   assert.match(cut.problems[0].message, /gzip data is cut short/);
 });
 
+test('a long list is read an item at a time, however its bytes come', async () => {
+  const reports = mixedTraffic(150).map((report) => ({ ...report, labels: { odd: '"],\\{東' } }));
+  const list = Buffer.from(JSON.stringify(reports, null, 1).replace('"id": "7"', '"id": NaN'));
+  async function* inPieces(bytes) {
+    for (let at = 0, size = 1; at < bytes.length; at += size++) yield bytes.subarray(at, at + size);
+  }
+  for (const bytes of [list.subarray(0, -50), gzipSync(list.subarray(0, -50))]) {
+    const taken = [];
+    const onReport = (report) => taken.push(report);
+    const loaded = await loadReports([{ name: 'pipe', pieces: inPieces(bytes) }], { onReport });
+    assert.deepEqual([taken, loaded.reports], [reports.toSpliced(7, 1).slice(0, -1), []]);
+    assert.match(
+      loaded.problems.map(({ message }) => message).join(),
+      /^item 8 is not valid.*list is cut short/,
+    );
+  }
+  assert.deepEqual((await load(JSON.stringify(reports))).reports, reports);
+});
+
 test('whatever the schema lets through, summarize takes', async () => {
   const paths = (value, path = []) =>
     value && typeof value === 'object'

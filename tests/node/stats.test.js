@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { groupReports } from '../../dist/export.js';
+import { createSummarizer, groupReports } from '../../dist/export.js';
 import { compare, summarize } from '../../dist/index.js';
 import { assertNear } from '../support/assertions.js';
-import { NOON, logNormal, reportWith, times } from '../support/reports.js';
+import { NOON, logNormal, mixedTraffic, reportWith, times } from '../support/reports.js';
 
 const codes = (notices) => notices.map(({ code }) => code).filter((code) => code !== 'few-samples');
 const atRate = (rate) => reportWith({ 'speed.tokensPerSecond': rate, 'speed.interTokenMs': 1000 / rate });
@@ -139,6 +139,48 @@ test('groups by model, URL, label, prompt length and hour', async () => {
   const dated = reportWith({ 'request.model': 'a-2026-10', 'request.requestedModel': 'a' });
   assert.deepEqual(await groupSizes([dated, reports[0]], 'requestedModel'), [['a', 2]]);
   await assert.rejects(summarize(reports, { by: 'plan' }), /cannot group by "plan".*labels\.<name>/);
+});
+
+test('groups by where a report is from, by its role and by its date', async () => {
+  const page = { ...reportWith().page, visit: 'v', sampleRate: 0.25, device: 'phone', browser: 'webkit' };
+  const reports = [
+    reportWith({ page, version: '0.2.0', turn: { role: 'aside' }, startedAt: Date.UTC(2028, 1, 29, 23, 59) }),
+    reportWith({ page: { hidden: false }, version: undefined, startedAt: Date.UTC(2027, 0, 1) }),
+  ];
+  for (const [by, names] of Object.entries({
+    version: ['(none)', '0.2.0'],
+    visit: ['(none)', 'v'],
+    sampleRate: ['1', '0.25'],
+    device: ['(none)', 'phone'],
+    'page.browser': ['(none)', 'webkit'],
+    role: ['(none)', 'aside'],
+    day: ['2027-01-01', '2028-02-29'],
+    dayHour: ['2027-01-01 00:00', '2028-02-29 23:00'],
+  }))
+    assert.deepEqual(
+      await groupSizes(reports, by),
+      names.map((name) => [name, 1]),
+    );
+});
+
+test('a summarizer gives for any part what summarize and compare give for those reports', async () => {
+  const reports = mixedTraffic(200);
+  const summarizer = await createSummarizer();
+  for (const report of reports) summarizer.add(report, 'monday.jsonl');
+  assert.deepEqual(summarizer.summarize({ by: 'model' }), await summarize(reports, { by: 'model' }));
+
+  const from = NOON - 43_200_000;
+  const ofModel = (model) => reports.filter((it) => it.request.model === model && it.startedAt >= from);
+  const [a, b] = ['a', 'b'].map((model) => ({ where: { model, file: 'monday.jsonl' }, from }));
+  assert.deepEqual(summarizer.compare(a, b), await compare(ofModel('a'), ofModel('b')));
+  const oldestFirst = summarizer.groups({ by: 'labels.release', until: from }).map(({ name }) => name);
+  assert.deepEqual([oldestFirst, summarizer.labelNames()], [['2.1', '2.2', '2.0', '(none)'], ['release']]);
+
+  assert.throws(() => summarizer.add(reportWith({ outcome: 'fine' })), /report\.outcome: /);
+  assert.throws(() => summarizer.summarize({ where: { plan: 'pro' } }), /cannot group by "plan"/);
+  summarizer.forgetBefore(from);
+  assert.deepEqual(summarizer.summarize(), await summarize(reports.slice(0, 101)));
+  assert.equal(summarizer.size, 101);
 });
 
 test("Anthropic's cached tokens are part of the prompt", async () => {
