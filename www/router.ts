@@ -95,6 +95,8 @@ export async function open(file: SavedFile, fileName: string): Promise<void> {
   settingsChanged();
 }
 
+export const currentView = (): View | undefined => current?.view;
+
 export async function followAddress(): Promise<void> {
   const visit = ++latestVisit;
   const { hash } = location;

@@ -11,6 +11,7 @@ export function parse(
     trim: boolean;
     relax_quotes: boolean;
     relax_column_count: boolean;
-    on_record(cells: string[], context: { lines: number }): null;
+    raw: true;
+    on_record(row: { record: string[]; raw: string }, context: { lines: number }): null;
   },
 ): unknown;

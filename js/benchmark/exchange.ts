@@ -4,6 +4,7 @@ import type { Report } from '../generated/report.js';
 import { analyze, wrapFetch } from '../index.js';
 import { keysOf, maskKeys } from './mask-keys.js';
 import { readBody } from './read-body.js';
+import { hasEndedWell } from './steps.js';
 import type { Target } from './target.js';
 import { untimedFetch } from './untimed-fetch.js';
 
@@ -36,6 +37,8 @@ export interface ExchangeOptions {
 
 export interface Running {
   cancel(): void;
+  /** For how long nothing has come, and whether the headers had. It is 0 once the stream is over. */
+  silence(): { ms: number; hasResponse: boolean };
   /** The stream is over, and its place is free: true if it was read to its end. Its report takes a moment more. */
   ended: Promise<boolean>;
   finished: Promise<Exchange>;
@@ -124,6 +127,8 @@ export function exchange(target: Target, init: RequestInit, options: ExchangeOpt
   const controller = new AbortController();
   const timer = setTimeout(() => controller.abort(new DOMException('Timed out', 'TimeoutError')), timeoutMs);
   let lastBytesMs: number | undefined;
+  let heardAt: number | undefined = performance.now();
+  const onData = () => void (heardAt = performance.now());
 
   async function run(): Promise<boolean> {
     const { signal } = controller;
@@ -134,7 +139,7 @@ export function exchange(target: Target, init: RequestInit, options: ExchangeOpt
       seen.contentType = response.headers.get('content-type') ?? '';
       seen.retryAfter = response.headers.get('retry-after');
       const hasHouseFormatEnded = extract && (() => hasExtractedEnd);
-      const { errorText, leftOpenAt } = await readBody(response, { assetsUrl, hasHouseFormatEnded });
+      const { errorText, leftOpenAt } = await readBody(response, { assetsUrl, hasHouseFormatEnded, onData });
       if (errorText) seen.errorBody = maskKeys(errorText, keysOf(target.url, init, ownFields));
       if (leftOpenAt !== undefined) lastBytesMs = leftOpenAt - startedAt;
       return response.ok;
@@ -145,6 +150,7 @@ export function exchange(target: Target, init: RequestInit, options: ExchangeOpt
       return false;
     } finally {
       clearTimeout(timer);
+      heardAt = undefined;
     }
   }
 
@@ -153,8 +159,9 @@ export function exchange(target: Target, init: RequestInit, options: ExchangeOpt
     const giveUp = setTimeout(() => deliver(null), REPORT_WAIT_MS);
     let report = await reported;
     clearTimeout(giveUp);
+    report &&= { ...report, request: { ...report.request, url: target.address } };
     if (report && lastBytesMs !== undefined) report = endingAt(report, lastBytesMs);
-    if (report?.outcome === 'complete' && !hasOutput(report, target)) {
+    if (report && hasEndedWell(report) && !hasOutput(report, target)) {
       return { ...seen, hadNoOutput: true, report: await asFailure(report, assetsUrl) };
     }
     // We did not cancel it, so the server gave up.
@@ -162,5 +169,9 @@ export function exchange(target: Target, init: RequestInit, options: ExchangeOpt
   }
 
   const ended = run();
-  return { cancel: () => controller.abort(), ended, finished: ended.then(finish) };
+  const silence = () => ({
+    ms: heardAt === undefined ? 0 : performance.now() - heardAt,
+    hasResponse: seen.status !== null,
+  });
+  return { cancel: () => controller.abort(), silence, ended, finished: ended.then(finish) };
 }

@@ -44,6 +44,15 @@ export function permissionHint({ url }: Target): string {
     : '';
 }
 
+const inBrackets = (systemCode = ''): string => (/^[A-Z_]+$/.test(systemCode) ? ` (${systemCode})` : '');
+
+/** A server that gave this page one response allows it, and is at the right address. */
+export function explainDropped({ url }: Target, systemCode?: string): Explanation {
+  const unreadable = inBrowser() ? ', or a gateway sent an error that a page may not read' : '';
+  const message = `${url.origin} dropped the connection${inBrackets(systemCode)}, though it responded to other requests. It may have crashed or be overloaded${unreadable}. Look in its log, and try a lower load.`;
+  return { code: 'unreachable', message };
+}
+
 export async function explainNoResponse(target: Target, systemCode?: string): Promise<Explanation> {
   const { origin, protocol, hostname } = target.url;
   const isForeign = inBrowser() && origin !== location.origin;
@@ -54,16 +63,15 @@ export async function explainNoResponse(target: Target, systemCode?: string): Pr
       target.api === 'ollama'
         ? 'Add that origin to OLLAMA_ORIGINS'
         : "Allow that origin and the request's headers there";
-    const message = `${origin} is up, but the browser got no answer that a page from ${location.origin} may read (CORS). ${remedy}, or run the benchmark in Node. Some providers leave CORS headers off their errors, so check the key too.`;
+    const message = `${origin} is up, but the browser got no answer that a page from ${location.origin} may read (CORS). ${remedy}, or run the benchmark in Node. Some providers leave CORS headers off their errors, so check the key too. A server that drops each request looks the same.`;
     return { code: 'cors', message };
   }
   if (isMixed && !LOOPBACK.test(hostname)) {
     const message = `The browser blocks requests from this https page to ${origin}, which is plain http (mixed content). Use an https URL, open this page over http, or run the benchmark in Node.${permissionHint(target)}`;
     return { code: 'mixed-content', message };
   }
-  const cause = /^[A-Z_]+$/.test(systemCode ?? '') ? ` (${systemCode})` : '';
   const sentences = [
-    `${origin} could not be reached${cause}. Check the URL, the certificate, and that the server is running.`,
+    `${origin} could not be reached${inBrackets(systemCode)}. Check the URL, the certificate, and that the server is running.`,
     isMixed &&
       ' Safari blocks an https page from plain http even on your own computer: use another browser, or run the benchmark in Node.',
     permissionHint(target),

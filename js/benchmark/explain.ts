@@ -1,7 +1,8 @@
 // Why a request failed, in words of our own: a provider's may quote the prompt or the key.
 import type { Exchange } from './exchange.js';
-import { explainNoResponse, permissionHint } from './explain-network.js';
+import { explainDropped, explainNoResponse, permissionHint } from './explain-network.js';
 import type { Explanation } from './problems.js';
+import { hasEndedWell } from './steps.js';
 import type { Target } from './target.js';
 import type { ProblemCode, Workload } from './types.js';
 
@@ -44,7 +45,7 @@ function causeOfRefusal(status: number, errorBody: string, { outputTokens }: Wor
   ];
 }
 
-function causeOfStatus({ url }: Target, status: number, seen: Exchange, workload: Workload): Cause {
+function causeOfStatus({ address }: Target, status: number, seen: Exchange, workload: Workload): Cause {
   const { errorBody, retryAfter } = seen;
   // Gemini and xAI answer a wrong key with 400.
   if (status === 401 || status === 403 || (status === 400 && /api[ _-]?\[?key/i.test(errorBody))) {
@@ -56,8 +57,7 @@ function causeOfStatus({ url }: Target, status: number, seen: Exchange, workload
     return ['rate-limit', `a rate limit or a quota was reached. Lower the load or the prompt length.${wait}`];
   }
   if (status === 404 || status === 405) {
-    const path = url.origin + url.pathname;
-    return ['not-found', `${path} is not a path that takes this request, or the model is unknown.`];
+    return ['not-found', `${address} is not a path that takes this request, or the model is unknown.`];
   }
   if (status >= 500) return ['server-error', 'the server failed or is overloaded.'];
   return causeOfRefusal(status, errorBody, workload);
@@ -72,11 +72,12 @@ function whyNoOutput({ contentType, report }: Exchange): string {
     : 'No output could be read in the response. Check the URL and the kind of API. Plain text needs a request of your own, and a house format needs an extract function.';
 }
 
-/** `undefined` for a request that was answered. */
+/** `undefined` for a request that was answered. `hasResponded` says that another request got a response. */
 export async function explain(
   target: Target,
   seen: Exchange,
   workload: Workload,
+  hasResponded: boolean,
 ): Promise<Explanation | undefined> {
   const { report, status } = seen;
   if (seen.redirected) {
@@ -96,9 +97,9 @@ export async function explain(
         : `The answer had not ended after ${limit}.`;
     return { code: 'timeout', message };
   }
-  if (status === null) return explainNoResponse(target, seen.systemCode);
+  if (status === null) return (hasResponded ? explainDropped : explainNoResponse)(target, seen.systemCode);
   if (!report || seen.hadNoOutput) return { code: 'no-output', message: whyNoOutput(seen) };
-  if (report.outcome === 'complete') return undefined;
+  if (hasEndedWell(report)) return undefined;
   const how =
     report.errorKind === 'in-stream' ? 'The server sent an error in the stream' : 'The stream stopped';
   return { code: 'broken-stream', message: `${how} before the answer's end.` };

@@ -56,8 +56,8 @@ function workloadOf(options: BenchmarkOptions, loads: Load[]): Workload {
   if (cache !== 'cold' && cache !== 'warm') refuse("cache must be 'cold' or 'warm'");
   const runs = whole('runs', options.runs ?? 20, 1, MOST_REQUESTS);
   // A cache is warm only for the prompts that it has seen.
-  const mostRuns = Math.max(...loads.map((load) => runsAt(load, { runs })));
-  const promptsToPrime = cache === 'warm' && prompts ? Math.min(prompts.length, mostRuns) : 1;
+  const allRuns = loads.reduce((sum, load) => sum + runsAt(load, { runs }), 0);
+  const promptsToPrime = cache === 'warm' && prompts ? Math.min(prompts.length, allRuns) : 1;
   return {
     promptTokens: prompts ? null : whole('promptTokens', promptTokens ?? 1000, SHORTEST_PROMPT, 1_000_000),
     ownPrompts: prompts?.length ?? null,

@@ -14,6 +14,15 @@ export class Problems {
     this.byKind.set(kind, { code, endpoint, message, count: count + (this.byKind.get(kind)?.count ?? 0) });
   }
 
+  /** Gives an endpoint's problems of one code a better explanation. */
+  correct(endpoint: string, code: Problem['code'], better: Explanation): void {
+    for (const [kind, problem] of this.byKind) {
+      if (problem.endpoint !== endpoint || problem.code !== code) continue;
+      this.byKind.delete(kind);
+      this.add(endpoint, better, problem.count);
+    }
+  }
+
   list(): Problem[] {
     return [...this.byKind.values()];
   }

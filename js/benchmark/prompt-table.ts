@@ -10,10 +10,13 @@ const SEPARATORS = [',', ';', '\t', '|'];
 const NO_SEPARATOR = '\0';
 const HEADER_WITHIN_LINES = 30;
 const LONGEST_HEADER = 10_000;
+const ENDS_A_SENTENCE = /[.?!。？！]$/;
 
 interface Row {
   cells: string[];
   line: number;
+  /** The row as it stands in the file. */
+  raw?: string;
 }
 
 export interface Header extends Row {
@@ -30,8 +33,9 @@ function rowsOf(text: string, separator: string, firstLine = 1, looseQuotes = fa
       trim: true,
       relax_quotes: looseQuotes,
       relax_column_count: true,
-      on_record(cells, { lines }) {
-        if (cells.some((cell) => cell.trim())) rows.push({ cells, line });
+      raw: true,
+      on_record({ record: cells, raw }, { lines }) {
+        if (cells.some((cell) => cell.trim())) rows.push({ cells, line, raw });
         line = firstLine + lines;
         return null;
       },
@@ -63,7 +67,7 @@ function cellsOf(line: string, separator: string): string[] {
 const filled = ({ cells }: Row): number => cells.filter(Boolean).length;
 const readsAsName = (cell: string): boolean => cell.split(/\s+/).length <= 6;
 /** A header that has no name we know must look the more like one. */
-const isLabel = (cell: string): boolean => readsAsName(cell) && !/[.?!。？！]$/.test(cell);
+const isLabel = (cell: string): boolean => readsAsName(cell) && !ENDS_A_SENTENCE.test(cell);
 
 /** Each of the first lines, cut by each separator, the widest cut first. */
 function cutsOfLines(text: string): Header[][] {
@@ -118,7 +122,9 @@ export function looksLikeTable(text: string, { cells, line, separator }: Header)
   const lines = text.split('\n', line + 5);
   if (cells.length === 1) return lines.slice(0, line - 1).every((above) => !above.trim());
   const next = lines.slice(line).find((below) => below.trim());
-  return next === undefined || next.includes('"') || cellsOf(next, separator).length === cells.length;
+  if (next === undefined || next.includes('"')) return true;
+  const more = cellsOf(next, separator).length - cells.length;
+  return more === 0 || (more > 0 && looksLikeHeader(text, { cells, line, separator }));
 }
 
 /** Names with nothing but a separator between them, as in `Nr;Frage`. No sentence is written so. */
@@ -138,6 +144,20 @@ function isTotalRow({ cells }: Row, promptAt: number): boolean {
   );
 }
 
+/** Whether a row's cells under no heading are notes. Otherwise they may be the rest of a prompt that lacks quotes. */
+function hasOnlyNotesBeyond(
+  { cells, raw = '' }: Row,
+  { cells: names, separator }: Header,
+  promptAt: number,
+): boolean {
+  const prompt = cells[promptAt] ?? '';
+  if (prompt === '' || raw.includes(`"${prompt.replaceAll('"', '""')}"`)) return true;
+  // In a sentence, a space follows a comma.
+  if (raw.includes(`${prompt}${separator} `)) return false;
+  // A spreadsheet gives every row as many cells as the header, and quotes a cell that needs it.
+  return cells.length <= names.length || separator === '\t' || ENDS_A_SENTENCE.test(prompt);
+}
+
 /** `column` is one of the header's names, or else it is found among them. */
 export function promptsUnder(header: Header, text: string, column?: string): Prompt[] {
   const names = header.cells;
@@ -152,12 +172,13 @@ export function promptsUnder(header: Header, text: string, column?: string): Pro
   const last = rows.at(-1);
   if (last && isTotalRow(last, promptAt)) rows.pop();
   const width = names.findLastIndex(Boolean) + 1;
-  return rows.flatMap(({ cells, line }) => {
+  return rows.flatMap((row) => {
+    const { cells, line } = row;
     // Tables that were joined repeat their header.
     if (keys.every((key, index) => key === fieldKey(cells[index] ?? ''))) return [];
-    if (cells.slice(Math.max(width, names.length - 1)).some(Boolean)) {
+    if (cells.slice(width).some(Boolean) && !hasOnlyNotesBeyond(row, header, promptAt)) {
       throw fileError(
-        `line ${line} has ${cells.length} cells, and the header has ${width}. Put quotes around a prompt that holds ${JSON.stringify(header.separator)}.`,
+        `line ${line} has ${cells.length} cells, and the header has ${width}. If the last is a note, give its column a heading. If the prompt holds ${JSON.stringify(header.separator)}, put quotes around it.`,
       );
     }
     const record = Object.fromEntries(names.map((each, index) => [each, cells[index]]));

@@ -7,6 +7,10 @@ const QUIET_AFTER_DONE_MS = 100;
 /** After any other end: time for the usage, which may follow the finish reason. */
 const QUIET_MS = 1000;
 const DONE = /data: ?\[DONE\]\s*$/;
+const LONGEST_KEEP_ALIVE = 64;
+
+const isKeepAlive = (bytes: Uint8Array): boolean =>
+  bytes.length <= LONGEST_KEEP_ALIVE && !/^[^:\s]/m.test(String.fromCharCode(...bytes));
 
 export interface Body {
   /** The start of an error's body. It is empty for a status of 2xx. */
@@ -19,6 +23,8 @@ export interface BodyOptions {
   assetsUrl: string | undefined;
   /** Whether a house format has ended, which only its `extract` can say. */
   hasHouseFormatEnded: (() => boolean) | undefined;
+  /** Called for each read that is more than a comment to keep the connection open. */
+  onData(): void;
 }
 
 async function hasFormatEnded(response: Response, reads: Uint8Array[], assetsUrl?: string): Promise<boolean> {
@@ -63,6 +69,7 @@ export async function readBody(response: Response, options: BodyOptions): Promis
     for (let read = await reader?.read(); read && !read.done; read = await reader?.read()) {
       reads.push(read.value);
       size += read.value.length;
+      if (!isKeepAlive(read.value)) options.onData();
       if (!response.ok && size > ERROR_BODY_BYTES) await reader?.cancel();
       else cancelIfOver();
     }

@@ -5,13 +5,14 @@ import { summarize } from '../stats.js';
 import { countTokens } from '../tokenizer.js';
 import { browserQueue } from './browser-queue.js';
 import { type Running, exchange } from './exchange.js';
-import { inBrowser } from './explain-network.js';
+import { explainDropped, inBrowser } from './explain-network.js';
 import { explain } from './explain.js';
 import { type Plan, planOf, runsAt } from './plan.js';
 import { type Explanation, Problems } from './problems.js';
 import { PromptUse } from './prompt-use.js';
 import { promptSource } from './prompts.js';
 import { rounds, sendUnderLoad } from './schedule.js';
+import { describeSilence } from './silence.js';
 import { labelledReports, labelsOf, stepsAt } from './steps.js';
 import type { Target } from './target.js';
 import type { BenchmarkOptions, BenchmarkResult, Load, Message, Progress, Step } from './types.js';
@@ -19,6 +20,7 @@ import { workloadProblems } from './workload-problems.js';
 
 const ONE_AT_A_TIME: Load = { concurrency: 1, requestsPerSecond: null };
 const WARMUP_ATTEMPTS = 3;
+const SILENCE_CHECK_MS = 1000;
 const LATE_MS = 250;
 const BEHIND_SCHEDULE: Explanation = {
   code: 'behind-schedule',
@@ -56,10 +58,13 @@ class Run {
   private readonly reports: Report[] = [];
   private readonly promptOf: (nth: number) => Message[];
   private readonly promptUse: PromptUse;
+  /** The endpoints that have given a response of any kind, and those that have given an answer. */
+  private readonly responding = new Set<Target>();
   private readonly answering = new Set<Target>();
   /** The endpoints that have not been left out. */
   private targets: Target[];
   private activity: Activity | undefined;
+  private silence: string | null = null;
   private total: number;
   private done = 0;
   private failures = 0;
@@ -82,11 +87,15 @@ class Run {
   }
 
   async toEnd(): Promise<BenchmarkResult> {
-    const { targets, loads } = this.plan;
+    const { targets, loads, workload } = this.plan;
     const [startedAt, clockAtStart] = [Date.now(), performance.now()];
     for (const target of targets) await this.warmUp(target);
     const steps: Step[] = [];
-    for (const load of loads) steps.push(...(await this.measureAt(load)));
+    let firstPrompt = 0;
+    for (const load of loads) {
+      steps.push(...(await this.measureAt(load, firstPrompt)));
+      firstPrompt += runsAt(load, workload);
+    }
     if (this.fault && this.reports.length === 0) throw this.fault.error;
     if (this.fault) console.error(this.fault.error);
 
@@ -97,10 +106,10 @@ class Run {
       stopped: this.stopper.signal.aborted,
       runtime: inBrowser() ? 'browser' : 'node',
       workload: this.promptUse.workload(),
-      endpoints: targets.map(({ name, api, url, endpoint }) => ({
+      endpoints: targets.map(({ name, api, address, endpoint }) => ({
         name,
         api,
-        url: url.origin + url.pathname,
+        url: address,
         model: endpoint.model?.trim() || null,
       })),
       steps,
@@ -121,10 +130,10 @@ class Run {
     this.total -= this.plan.requestsEach - attempts;
   }
 
-  private async measureAt(load: Load): Promise<Step[]> {
+  private async measureAt(load: Load, firstPrompt: number): Promise<Step[]> {
     const { workload } = this.plan;
     for (const { target, first, count } of rounds(this.targets, load, runsAt(load, workload))) {
-      await this.sendRound({ stage: 'measuring', target, load }, first, count);
+      await this.sendRound({ stage: 'measuring', target, load }, firstPrompt + first, count);
     }
     const names = this.targets.map(({ name }) => name);
     const steps = await stepsAt(load, names, this.reports, this.options.assetsUrl);
@@ -151,6 +160,9 @@ class Run {
     if (last?.target !== target || last.load !== load || last.stage !== stage)
       this.showProgress(activity, null);
 
+    const watch = setInterval(() => {
+      if (this.silence !== this.describeSilence(target)) this.showProgress(activity, null);
+    }, SILENCE_CHECK_MS);
     const pending: Promise<void>[] = [];
     await sendUnderLoad(load, count, this.stopper.signal, async (index, lateMs) => {
       if (lateMs > LATE_MS) this.problems.add(target.name, BEHIND_SCHEDULE);
@@ -158,7 +170,7 @@ class Run {
       if (!request) return;
       pending.push(this.record(activity, first + index, request));
       if (await request.ended) this.promptUse.noteAccepted(target, first + index);
-    });
+    }).finally(() => clearInterval(watch));
     await Promise.all(pending);
   }
 
@@ -187,11 +199,14 @@ class Run {
 
     const { report, status, errorBody } = seen;
     if (status && errorBody) safely(() => this.options.onErrorBody?.(target.name, status, errorBody));
-    const failure = await explain(target, seen, workload);
+    if (status !== null) this.responding.add(target);
+    const failure = await explain(target, seen, workload, this.responding.has(target));
     if (failure) {
       this.problems.add(target.name, failure);
       this.failures += 1;
     } else this.answering.add(target);
+    // The drop may have come before the first response.
+    if (this.responding.has(target)) this.problems.correct(target.name, 'cors', explainDropped(target));
     if (report && stage === 'measuring') {
       this.reports.push(report);
       this.promptUse.noteMeasured(nth, isRepeat);
@@ -201,10 +216,25 @@ class Run {
     this.showProgress(activity, report);
   }
 
+  private describeSilence(target: Target): string | null {
+    return describeSilence(target, this.running, this.plan.workload.timeoutMs);
+  }
+
   private showProgress({ stage, target, load }: Activity, report: Report | null): void {
-    const { done, total, failures } = this;
+    this.silence = this.describeSilence(target);
+    const { done, total, failures, silence } = this;
     const problems = this.problems.list();
-    const progress = { stage, endpoint: target.name, ...load, done, total, failures, report, problems };
+    const progress = {
+      stage,
+      endpoint: target.name,
+      ...load,
+      done,
+      total,
+      failures,
+      report,
+      problems,
+      silence,
+    };
     safely(() => this.options.onProgress?.(progress));
   }
 }

@@ -7,6 +7,9 @@ import type { BenchmarkResult, Load, Step } from './types.js';
 export const levelOf = ({ concurrency, requestsPerSecond }: Load): number =>
   concurrency ?? requestsPerSecond ?? 0;
 
+/** An answer that ended, with nothing to say how, is no failure. */
+export const hasEndedWell = ({ outcome }: Report): boolean => outcome === 'complete' || outcome === 'unknown';
+
 export function labelsOf(endpoint: string, load: Load): Record<string, string> {
   return { endpoint, [load.concurrency ? 'concurrency' : 'requestsPerSecond']: `${levelOf(load)}` };
 }
@@ -42,7 +45,7 @@ export async function stepsAt(
   for (const endpoint of endpoints) {
     const own = reportsOf({ reports }, { endpoint, ...load });
     if (own.length === 0) continue;
-    const hasAnswered = own.some(({ outcome, tokens }) => outcome === 'complete' && tokens.output);
+    const hasAnswered = own.some((report) => hasEndedWell(report) && report.tokens.output);
     const baseline = hasAnswered ? first : undefined;
     steps.push({
       endpoint,

@@ -1,5 +1,6 @@
 // An endpoint that has been checked, and the requests to it.
 import { isObject } from '../common/json-records.js';
+import { formatAddress } from '../views/format.js';
 import { APIS } from './apis.js';
 import { refuse } from './refuse.js';
 import type { Api, Endpoint, Message, Workload } from './types.js';
@@ -8,6 +9,8 @@ export interface Target {
   name: string;
   api: Api | 'custom';
   url: URL;
+  /** All that a result says of the URL. */
+  address: string;
   endpoint: Endpoint;
   request(messages: Message[]): RequestInit;
 }
@@ -45,6 +48,7 @@ function targetOf(endpoint: Endpoint, place: string, { outputTokens, cache }: Wo
     name: endpoint.name?.trim() || model || url.host,
     api: request ? 'custom' : api,
     url,
+    address: formatAddress(url, { model, key: endpoint.apiKey?.trim() }),
     endpoint,
     request(messages) {
       const input = { prompt: messages.map(({ content }) => content).join('\n\n'), messages, outputTokens };

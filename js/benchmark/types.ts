@@ -58,7 +58,7 @@ export interface Endpoint {
 export interface BenchmarkOptions {
   /** The others are compared with the first. */
   endpoints: Endpoint[];
-  /** Your own prompts, used in turn from the first at each load. Without them, prompts are generated. */
+  /** Your own prompts, used in turn: each load goes on where the one before stopped. Without them, prompts are generated. */
   prompts?: Prompt[];
   /** The exact length of a generated prompt in o200k_base tokens, from 32 to 1,000,000: 1,000 by default. */
   promptTokens?: number;
@@ -84,7 +84,7 @@ export interface BenchmarkOptions {
   timeoutMs?: number;
   /** Stops the run, which then resolves with the requests that had ended. */
   signal?: AbortSignal;
-  /** Called after each request, and when the run begins or moves on to another endpoint, load or stage. */
+  /** Called after each request, when the run moves on to another endpoint, load or stage, and each second of a hang. */
   onProgress?: (progress: Progress) => void;
   /** The provider's own words for an HTTP error, with keys masked. They may quote the prompt, so no result holds them. */
   onErrorBody?: (endpoint: string, status: number, body: string) => void;
@@ -116,6 +116,8 @@ export interface Progress extends Load {
   report: Report | null;
   /** The problems so far. */
   problems: Problem[];
+  /** A sentence for people, while a request has had nothing for 3 s or more. */
+  silence: string | null;
 }
 
 export type ProblemCode =
@@ -123,7 +125,7 @@ export type ProblemCode =
   | 'cors'
   /** An https page may not call plain http. */
   | 'mixed-content'
-  /** No response came. */
+  /** No response came: the server was not reached, or it dropped the connection. */
   | 'unreachable'
   /** The server redirects, which is not followed. */
   | 'redirect'
@@ -220,7 +222,7 @@ export interface BenchmarkResult {
   runtime: 'browser' | 'node';
   /** What was sent. */
   workload: Workload;
-  /** To whom. Each `url` is an origin and a path. */
+  /** To whom. Each `url` is an origin and a path, with `*` for any part that may be a key. */
   endpoints: { name: string; api: Api | 'custom'; url: string; model: string | null }[];
   /** The figures, by load and then by endpoint. */
   steps: Step[];

@@ -1,13 +1,14 @@
 // Ways in which requests that succeeded may not have measured what was asked for, or what another endpoint did.
 import type { Report } from '../generated/report.js';
 import type { CountedExplanation } from './problems.js';
+import { hasEndedWell } from './steps.js';
 import type { Step, Workload } from './types.js';
 
 /** Less of a prompt than this in a cache is a chat template or a shared opening. */
 const CACHED_SHARE = 0.25;
 
 const countOf = (reports: Report[], test: (report: Report) => unknown): number =>
-  reports.filter((report) => report.outcome === 'complete' && test(report)).length;
+  reports.filter((report) => hasEndedWell(report) && test(report)).length;
 
 function shortOutput(reports: Report[], { promptTokens, outputTokens }: Workload): CountedExplanation {
   const count = countOf(reports, ({ finishReason, tokens }) => {

@@ -91,8 +91,8 @@ function blocksOf({ steps, problems, stopped, endpoints }: BenchmarkResult): Blo
   return [...stepBlocks, ...listOf(stopped ? [...notes, 'The run was stopped before its end.'] : notes)];
 }
 
-const showProgress = ({ done, total, failures }: Progress): void =>
-  showStatus(`${done} of ${total} requests, ${failures} failed`);
+const showProgress = ({ done, total, failures, silence }: Progress): void =>
+  showStatus(`${done} of ${total} requests, ${failures} failed${silence ? `. ${silence}` : ''}`);
 
 async function run(urls: string[], flags: BenchmarkFlags): Promise<void> {
   const { api, model, keyEnv, body, prompts: name, column, timeout, json, markdown, ...workload } = flags;

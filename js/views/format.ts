@@ -54,3 +54,19 @@ export function formatCount(count: Maybe, noun: string): string {
 /** `share` is from 0 to 1. */
 export const formatPercent = (share: Maybe): string =>
   known(share) ? `${formatNumber(share * 100)}%` : UNKNOWN;
+
+/** What the paths of APIs are made of: short lower-case words, small numbers and versions such as `v1beta`. */
+const PLAIN_SEGMENT = /^([a-z]{1,12}|\d{1,4}|v\d[a-z\d.]{0,8}|streamGenerateContent)$/;
+
+/**
+ * An endpoint's address as it may be saved or shared. It has no query, and `*` for each part of the path that may be
+ * a key, which is any but a plain word, a version or the model's name.
+ */
+export function formatAddress(
+  url: URL,
+  { model = '', key = '' }: { model?: string; key?: string } = {},
+): string {
+  const modelParts = model.split(/[/:]/);
+  const isPlain = (part: string) => part !== key && (PLAIN_SEGMENT.test(part) || modelParts.includes(part));
+  return url.origin + url.pathname.replace(/[^/:]+/g, (part) => (isPlain(part) ? part : '*'));
+}

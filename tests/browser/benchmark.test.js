@@ -80,6 +80,29 @@ test('CORS is told from a server that is down, by one probe with no key', async 
   assert.deepEqual((await run({ url: down.origin })).codes, ['unreachable']);
 });
 
+test('a server that responds to some requests and drops others is not blamed on CORS, in either order', async () => {
+  api.routes['/'] = (_, response) => response.end();
+  for (const dropsFirst of [false, true]) {
+    const model = fakeModel((request, response) =>
+      model.requests.at(-1).body.messages[0].content === 'drop'
+        ? response.destroy()
+        : ANSWERS.openai(request, response),
+    );
+    api.routes['/dropping/chat/completions'] = withCors(model);
+    const prompts = dropsFirst ? ['drop', 'answer'] : ['answer', 'drop'];
+    const { problems } = await run(
+      { url: `${api.origin}/dropping` },
+      { prompts, promptTokens: undefined, cache: 'warm', runs: 4 },
+    );
+    const failures = problems.filter(({ code }) => code !== 'cache-miss');
+    assert.deepEqual(
+      failures.map(({ code, count }) => [code, count]),
+      [['unreachable', 2]],
+    );
+    assert.match(failures[0].message, /dropped the connection/);
+  }
+});
+
 test('mixed content is explained, and so is what browsers do about a local server', async (t) => {
   const model = fakeModel();
   api.routes['/plain/chat/completions'] = withCors(model);

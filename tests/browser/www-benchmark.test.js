@@ -1,14 +1,17 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { chatWrites, paced, words } from '../support/paced.js';
 import { CORS, endpoint } from '../support/www-endpoint.js';
 import {
+  asksBeforeLeaving,
   assertAccessible,
   choice,
   copyLink,
   download,
   dropFile,
   enter,
+  fixture,
   press,
   shows,
   stored,
@@ -79,9 +82,17 @@ test('each key goes to its own endpoint, and no secret reaches a link, a file or
   await choice(page, 'Prompts').selectOption('file');
   await press(page, 'Run benchmark');
   await shows(page.locator('main'), /Choose a prompts file/);
-  const workload = page.getByRole('heading', { name: 'Workload' });
-  await dropFile(workload, 'old.txt', 'An earlier prompt');
-  await shows(page.locator('main'), /1 prompt from old\.txt: An earlier prompt/);
+  await choice(page, 'Prompts').selectOption('1k');
+  for (const [name, content] of [
+    ['old.txt', 'An earlier prompt'],
+    ['old.jsonl', '{"prompt":"An earlier prompt"}\n{"prompt":"Another"}\n'],
+    ['old.csv', 'prompt,\nAn earlier prompt,a note'],
+  ]) {
+    await dropFile(card(page, 'A'), name, content);
+    await shows(page.locator('main'), new RegExp(`prompts? from ${name}.*: An earlier prompt`));
+  }
+  await dropFile(card(page, 'A'), 'cut.json', '{"schema":1,"steps":[');
+  await shows(page.locator('#problem'), /cut\.json cannot be opened.*not valid JSON/);
   const picker = page.getByLabel('Prompts file');
   const buffer = Buffer.from('\ufeffNr;Frage\r\n1;"SECRET ""one"""\r\n2;SECRET two\r\n');
   await picker.setInputFiles({ name: 'prompts.csv', mimeType: 'text/csv', buffer });
@@ -106,10 +117,29 @@ test('each key goes to its own endpoint, and no secret reaches a link, a file or
   assert.match(bad.requests[0].body.q, /SECRET "one"$/);
   assert.equal(good.requests[0].body.user, 'SECRET');
 
+  assert.equal(await asksBeforeLeaving(page), true);
   const kept = [await copyLink(page), page.url(), await stored(page)];
   for (const format of ['JSON', 'CSV', 'Markdown']) kept.push(await download(page, `Save ${format}`));
   assert.doesNotMatch(JSON.stringify(kept), /SECRET/);
+  assert.equal(await asksBeforeLeaving(page), false);
   await assertAccessible(page);
+
+  await dropFile(page.locator('main'), 'other.json', readFileSync(fixture('benchmark-v1.json'), 'utf8'));
+  await shows(figures(page), /A: simulated/);
+  assert.doesNotMatch(await page.locator('main').innerText(), /answered 401|Done, with/);
+  await choice(page, 'Showing').selectOption('Run 1');
+  await shows(page.locator('main'), /answered 401/);
+});
+
+test('a hang is told while it lasts, though the server keeps its connection alive', async (t) => {
+  const pings = Array.from({ length: 200 }, (_, index) => [300 * index, ': ping\n\n']);
+  const { origin } = await endpoint(t, paced(pings, CORS));
+  const page = await demo.open(t, `#benchmark?a.api=openai&a.url=${origin}/v1&v=1`);
+  await press(page, 'Run benchmark');
+  await shows(page.locator('main'), /has sent nothing for \d+ s\. The time-out is 120 s\./);
+  await press(page, 'Stop');
+  await finished(page);
+  assert.doesNotMatch(await page.locator('main').innerText(), /has sent nothing/);
 });
 
 test('a bad field stops the run before any request, and Stop keeps what was measured', async (t) => {

@@ -210,8 +210,8 @@ test('every version 1 link still opens', async (t) => {
     assert.equal(await textOf(page.locator('#problem')), '');
     const now = new URLSearchParams((await copyLink(page)).split('?')[1]);
     for (const [name, value] of new URLSearchParams(link.split('?')[1])) {
-      // Another browser may deflate the same trace to other bytes.
-      if (name !== 'trace') assert.equal(now.get(name), value, name);
+      // Another browser may deflate the same trace to other bytes, and a report loses its names.
+      if (name !== 'trace' && name !== 'report') assert.equal(now.get(name), value, name);
     }
   }
 });

@@ -5,6 +5,7 @@ import { assertNear } from '../support/assertions.js';
 import { chatWrites, paced, words } from '../support/paced.js';
 import { CORS, endpoint } from '../support/www-endpoint.js';
 import {
+  asksBeforeLeaving,
   assertAccessible,
   copyLink,
   download,
@@ -143,6 +144,33 @@ test('a key does not follow the address to another origin, typed or linked', asy
   assert.equal(first.requests.length, 1);
 });
 
+test('a whole JSON reply is shown as an answer, and a key in the path enters no link and no report', async (t) => {
+  const message = { role: 'assistant', content: 'The whole answer came in one piece.' };
+  const whole = { object: 'chat.completion', choices: [{ index: 0, message, finish_reason: 'stop' }] };
+  const { origin } = await endpoint(t, (_, response) =>
+    response
+      .writeHead(200, { ...CORS, 'content-type': 'application/json' })
+      .end(JSON.stringify(whole, null, 2)),
+  );
+  const page = await demo.open(t, `#measure?scenario=endpoint&url=${origin}&v=1`);
+  await send(page, 'Hello');
+  await shows(
+    lastAnswer(page),
+    /did not stream The whole answer came in one piece\. First visible text \d.*Save report/,
+  );
+  assert.equal(await asksBeforeLeaving(page), true);
+  assert.equal((await lastReport(page)).outcome, 'complete');
+  assert.equal(await asksBeforeLeaving(page), false);
+
+  await enter(page, 'Address', `${origin}/sk-SECRET/v1`);
+  await send(page, 'Hello');
+  const [report, link] = [await lastReport(page), await copyLink(page)];
+  assert.doesNotMatch(JSON.stringify([report, link, page.url()]), /SECRET/);
+  await page.reload();
+  await shows(page.locator('main'), /Type that part in place of \*/);
+  assert.equal(await field(page, 'Address').inputValue(), `${origin}/*/v1`);
+});
+
 test('a refusal of any shape is explained, the chat agrees with the report on a cut, and Stop closes the connection', async (t) => {
   let respond = (_, response) => response.writeHead(401, CORS).end('{"error":{"message":"No such key"}}');
   const { origin } = await endpoint(t, (...exchange) => respond(...exchange));
@@ -189,7 +217,7 @@ test('a refusal of any shape is explained, the chat agrees with the report on a 
 
   respond = paced(chatWrites(['Hello.']));
   await send(page, 'Hello');
-  await shows(lastAnswer(page), /CORS/);
+  await shows(lastAnswer(page), /answered before, but now it has dropped the connection.*CORS/);
 
   const closed = new Promise((resolve) => {
     respond = (request, response) => {

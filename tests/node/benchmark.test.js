@@ -168,6 +168,32 @@ test("one's own prompts are used in turn, and each is warmed first", async () =>
   assert.equal(new Set(promptsIn(cold.requests).filter((prompt) => prompt.endsWith(']\na'))).size, 2);
 });
 
+test('each load goes on through the prompts, and all of them are warmed', async () => {
+  const { endpoint, requests } = endpointFor();
+  const sweep = { prompts: [...'abcdef'], runs: 2, concurrency: [1, 2], cache: 'warm', warmup: undefined };
+  const { workload } = await run(endpoint, sweep);
+  const sent = promptsIn(requests);
+  assert.deepEqual([sent.slice(0, 6).join(''), sent.slice(6).sort().join('')], ['abcdab', 'cd']);
+  assert.deepEqual([workload.ownPromptsSent, workload.repeatedRequests], [4, 4]);
+});
+
+test('a key in the path is in no result, and an answer whose end is unknown is no failure', async () => {
+  server.routes['/sk-SECRET/chat/completions'] = fakeModel();
+  const result = await run(['sk-SECRET', 'sk-SECRET2'].map((key) => ({ url: `${server.origin}/${key}` })));
+  assert.deepEqual(
+    [codesOf(result), result.endpoints[0].url],
+    [['not-found'], `${server.origin}/*/chat/completions`],
+  );
+  assert.doesNotMatch(JSON.stringify(result), /SECRET/);
+
+  const saved = JSON.parse(readFileSync(new URL('../fixtures/www/benchmark-v1.json', import.meta.url)));
+  const baselines = async () =>
+    (await readResult(JSON.stringify(saved))).steps.map(({ baseline }) => baseline);
+  const expected = await baselines();
+  for (const report of saved.reports) report.outcome = 'unknown';
+  assert.deepEqual([await baselines(), expected.some(Boolean)], [expected, true]);
+});
+
 test('the workload is what was sent, and not what was given', async () => {
   const prompts = [...Array(30).keys()].map((index) => `Question ${index}`);
   const result = await run(endpointFor().endpoint, { prompts, runs: 8, warmup: 1, cache: 'warm' });

@@ -23,6 +23,8 @@ const SAVED = {
     semicolons: `sep=;\n${table(';')}`,
     'spaces after commas': table(', ').replace('prompt', 'User Prompt'),
     'titles and blank rows': `Prompts,,\nExported on Monday\n\n${CSV.replace('\n1,', '\n,,\n\n1,')}\n,,\n`,
+    'a note under no heading': CSV.replace('score', 'score,').replace(',5\n', ',5,check this\n'),
+    'a note past the header': CSV.replace(',5\n', ',5,check this\n'),
     'a repeated header': CSV.replace('\n1,', '\nid,prompt,score\n1,'),
     'a row of sums': `prompt,n\n${PROMPTS.map((prompt) => `${quoted(prompt)},1\n`).join('')}Total,2`,
     'one column, unquoted': `prompt\n${PROMPTS[0]}\n${quoted(PROMPTS[1])}`,
@@ -84,6 +86,13 @@ test('no row is lost, and the column that was taken is told and can be changed',
   ]);
   assert.deepEqual(read('Hi; who are you\n"Bye, now"', null), ['Hi; who are you', 'Bye, now']);
   assert.deepEqual(read('Frage\nWarum; wieso?', 'Frage'), ['Warum; wieso?']);
+  for (const noted of [
+    'prompt,\nHello,check this',
+    'id;prompt;;\n1;Hello;;see me',
+    'id\tprompt\n1\tHello\tnew',
+  ])
+    assert.deepEqual(read(noted), ['Hello']);
+  assert.deepEqual(readPrompts('id,prompt\n1,Why?,check this'), ['Why?']);
   assert.deepEqual(read('user,assistant\nHello,Hi'), ['Hello']);
 
   const file = openPromptFile('user,message\nann,Hello');
@@ -124,6 +133,8 @@ test('conversations, system prompts and instructions keep all that the model is 
 test('what cannot be read for certain is refused with its cause', () => {
   const refusals = [
     ['p.csv', 'id,prompt\n1,Hello, world', /line 2 has 3 cells, and the header has 2/],
+    ['p.csv', 'id,prompt,\n1,Hello, world', /If the prompt holds ",", put quotes/],
+    ['p.csv', 'id,prompt\n1,Square 1,000', /If the last is a note, give its column a heading/],
     ['p.csv', 'id,prompt\n1,"a\nb"\n\n2,"Hello\n3,Bye', /line 5 has a quoted cell that does not end/],
     ['p.csv', 'Nr;Frage\n1;Warum?', /no "prompt", only "Nr", "Frage"/],
     ['p.csv', 'prompt,prompt\na,b', /two columns/],

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { deflateSync } from 'node:zlib';
+import { deflateSync, inflateSync } from 'node:zlib';
+import { formatAddress } from '../../dist/views.js';
+import { reportWith } from '../support/reports.js';
 import { importFromPage } from '../support/www-source.js';
 
 const { readQuantity } = await importFromPage('input/quantity.ts');
@@ -10,8 +12,9 @@ const { chatUrl } = await importFromPage('measure/client.ts');
 const { LEVELS, readLevels } = await importFromPage('benchmark/levels.ts');
 const { paramsOfLink, writeLink } = await importFromPage('links/link.ts');
 const { takeSettings, writeSettings } = await importFromPage('links/settings.ts');
-const { packTrace, unpackTrace } = await importFromPage('links/trace.ts');
+const { packReport, packTrace, unpackTrace } = await importFromPage('links/trace.ts');
 const { DEFAULT_LANE, LANE, RACE } = await importFromPage('simulate/settings.ts');
+const { WORK } = await importFromPage('plan/settings.ts');
 
 const trace = JSON.parse(readFileSync(new URL('../fixtures/www/trace-v1.json', import.meta.url)));
 
@@ -27,6 +30,11 @@ test('numbers are read as people type them', () => {
     ['1,1 s', LANE.ttft, 1100],
     ['1.500 s', LANE.ttft, 1500],
     ['250ms', LANE.ttft, 250],
+    ['2h', WORK.allowed, 120],
+    ['1,5 Hours', WORK.allowed, 90],
+    ['1 h 30 min', WORK.allowed, 90],
+    ['1m30s', LANE.ttft, 90_000],
+    ['2 days', WORK.allowed, 2880],
     ['-0', LANE.ttft, 0],
     ['1,500', RACE.tokens, 1500],
     ['2k', RACE.tokens, 2000],
@@ -44,7 +52,7 @@ test('a number that will not do is refused with the field’s name', () => {
     ['1.500', LANE.rate, /could mean 1500 or 1\.5/],
     ['2,5', RACE.tokens, /^Answer length must be a whole number/],
     ['', LANE.rate, /^Rate needs a number/],
-    ...['fast', '5 s', '1,2,3', '0x10', 'Infinity', '1e999', '9'.repeat(1e5)].map((typed) => [
+    ...['fast', '5 s', '1h 5s', '1,2,3', '0x10', 'Infinity', '1e999', '9'.repeat(1e5)].map((typed) => [
       typed,
       LANE.rate,
       /^Rate must be a number in tok\/s/,
@@ -109,4 +117,37 @@ test('a trace in a link comes back whole, and a changed character never gives an
   const pack = (text) => deflateSync(text).toString('base64url');
   await assert.rejects(unpackTrace(pack(JSON.stringify({ ...trace, schema: 2 }))), /schema/);
   await assert.rejects(unpackTrace(pack(JSON.stringify(trace) + ' '.repeat(9e6))), /damaged/);
+});
+
+test('an address that is shared keeps the words of an API, and nothing that may be a key', () => {
+  const shared = (path, known) => formatAddress(new URL(path, 'https://example.com'), known).slice(19);
+  for (const path of ['/', '/openai/v1/chat/completions', '/v1beta/models/m-2.5:streamGenerateContent'])
+    assert.equal(shared(path, { model: 'models/m-2.5' }), path);
+  for (const key of ['sk-mine', 'SECRET', '3f9a1c', 'abcdefghijklmnop', '123456789', 'key=a', 'a%2Bb'])
+    assert.equal(shared(`/gateway/${key}/v1?key=${key}`), '/gateway/*/v1');
+  assert.equal(shared('/hunter/v1', { key: 'hunter' }), '/*/v1');
+});
+
+test('a report in a link keeps its figures and its role, and names no script, function, step or visit', async () => {
+  const figures = { longestMs: 700, thread: 'busy' };
+  const packed = await packReport(
+    reportWith({
+      turn: { id: 'SECRET', index: 1, role: 'aside' },
+      'page.visit': 'SECRET',
+      'diagnosis.findings': [
+        {
+          code: 'screen-freeze',
+          evidence: { ...figures, script: 'https://SECRET/a.js', function: 'SECRET' },
+        },
+        { code: 'slow-backend-step', evidence: { name: 'SECRET', durationMs: 900 } },
+      ],
+    }),
+  );
+  const json = inflateSync(Buffer.from(packed, 'base64url')).toString();
+  assert.doesNotMatch(json, /SECRET/);
+  const { turn, diagnosis } = JSON.parse(json);
+  assert.deepEqual(
+    [turn.role, ...diagnosis.findings.map(({ evidence }) => evidence)],
+    ['aside', figures, { durationMs: 900 }],
+  );
 });

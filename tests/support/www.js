@@ -153,3 +153,6 @@ export async function stored(page) {
     await page.evaluate(() => ({ ...sessionStorage })),
   ];
 }
+
+export const asksBeforeLeaving = (page) =>
+  page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));

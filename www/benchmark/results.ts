@@ -20,20 +20,41 @@ import { type NamedResult, nameResult } from './sets.js';
 
 const LONGEST_REQUESTS = 5;
 
+/** What the page knows of a result, and its file does not hold. */
+interface Remarks {
+  /** The providers' own words for their errors. */
+  said: string[];
+  isSaved: boolean;
+}
+type HeldResult = NamedResult & Remarks;
+
+export interface Results {
+  element: HTMLElement;
+  add(name: string, result: BenchmarkResult, remarks: Remarks): void;
+  /** Whether a reload would lose something that was measured. */
+  hasUnsaved(): boolean;
+}
+
 /** A problem that several endpoints have is said once. */
-export function problemList(problems: Problem[]): HTMLElement[] {
+export function problemList(problems: Problem[], said: string[]): HTMLElement[] {
   const messages = new Set(problems.map(({ message }) => message));
-  return [...messages].map((message) => {
+  const findings = [...messages].map((message) => {
     const touched = problems
       .filter((problem) => problem.message === message)
       .map(({ endpoint, count }) => `${endpoint}, ${formatCount(count, 'request')}`);
     return h('div', { class: 'finding' }, h('h3', {}, touched.join('; ')), h('p', {}, message));
   });
+  return [...said.map((words) => hint(words)), ...findings];
 }
 
-function downloads(result: BenchmarkResult): HTMLElement[] {
+function downloads(held: HeldResult): HTMLElement[] {
+  const { result } = held;
   return [
-    button('Save JSON', () => saveJson('benchmark', result)),
+    // Only this form opens again.
+    button('Save JSON', () => {
+      saveJson('benchmark', result);
+      held.isSaved = true;
+    }),
     // The CSV has a column that marks the simulated ones.
     button('Save CSV', () => save('benchmark', 'csv', toCsv(result.reports, { includeSimulated: true }))),
     button('Save Markdown', () => save('benchmark', 'md', toMarkdown(result))),
@@ -64,13 +85,10 @@ function longestRequests({ name, result: { reports } }: NamedResult, shell: Shel
   return rows.length > 0 && panel('The longest requests', table('The longest requests', head, rows));
 }
 
-export function createResults(shell: Shell): {
-  element: HTMLElement;
-  add(name: string, result: BenchmarkResult): void;
-} {
-  const results: NamedResult[] = [];
+export function createResults(shell: Shell, onShow: () => void): Results {
+  const results: HeldResult[] = [];
   const chooser = selectField<string>({ label: 'Showing', options: {} }, (index) =>
-    show(results[Number(index)] as NamedResult),
+    show(results[Number(index)] as HeldResult),
   );
   const actions = h('div', { class: 'row' });
   const overview = h('div', { class: 'stack' });
@@ -88,7 +106,8 @@ export function createResults(shell: Shell): {
     tail,
   );
 
-  function show(shown: NamedResult): void {
+  function show(shown: HeldResult): void {
+    onShow();
     const { result, sets } = shown;
     const date = new Date(result.startedAt).toLocaleString('en-GB', {
       dateStyle: 'medium',
@@ -97,11 +116,11 @@ export function createResults(shell: Shell): {
     element.hidden = false;
     chooser.setOptions(Object.fromEntries(results.map(({ name }, index) => [index, name])));
     chooser.set(String(results.indexOf(shown)));
-    fill(actions, downloads(result));
+    fill(actions, downloads(shown));
     fill(
       overview,
       hint(`${date}. ${describeWorkload(result)} No request was retried.`),
-      problemList(result.problems),
+      problemList(result.problems, shown.said),
       sets.length > 0 ? summaryTable(sets) : h('p', {}, 'No request was measured.'),
       stepNotes(result).map((note) => h('p', { class: 'finding' }, note)),
     );
@@ -116,11 +135,12 @@ export function createResults(shell: Shell): {
 
   return {
     element,
-    add(wanted, result) {
+    hasUnsaved: () => results.some(({ isSaved, result }) => !isSaved && result.reports.length > 0),
+    add(wanted, result, remarks) {
       // Two folders may each hold a file of this name.
       let name = wanted;
       for (let copy = 2; results.some((other) => other.name === name); copy++) name = `${wanted} (${copy})`;
-      const added = nameResult(name, result);
+      const added = { ...nameResult(name, result), ...remarks };
       results.push(added);
       show(added);
     },

@@ -4,10 +4,10 @@ import { formatCount, formatNumber } from 'streamgauge/views';
 import { InputError, messageOf } from '../input/error.js';
 import { refuseLeftovers } from '../links/settings.js';
 import { listRecordings } from '../shell/demo-server.js';
-import { showProblem } from '../shell/notices.js';
+import { clearProblem, showProblem } from '../shell/notices.js';
 import type { Shell, View } from '../shell/view.js';
 import { LETTERS } from '../simulate/settings.js';
-import { button, fill, h, hint, setText, viewHeading } from '../ui/dom.js';
+import { button, fill, h, setText, viewHeading } from '../ui/dom.js';
 import { focusInvalid } from '../ui/fields.js';
 import { DEFAULT_ENDPOINT, type EndpointCard, type EndpointValues, createEndpointCard } from './endpoint.js';
 import { createResults, problemList } from './results.js';
@@ -29,7 +29,7 @@ export async function createView(shell: Shell): Promise<View> {
   const endpoints = h('div', { class: 'columns' });
   const workload = createWorkloadForm(shell.settingsChanged);
   const setup = h('div', { class: 'view' }, endpoints, workload.element);
-  const results = createResults(shell);
+  const results = createResults(shell, () => setText(announcement, ''));
   // Two buttons, and one that ignores the second click of a pair, so that a double click does one thing.
   const start = h(
     'button',
@@ -44,8 +44,8 @@ export async function createView(shell: Shell): Promise<View> {
   const bar = h('progress', { 'aria-label': 'Progress', hidden: true });
   const status = h('span', { class: 'hint' });
   const announcement = h('span', { class: 'hint', role: 'status' });
+  const silence = h('p', { class: 'finding silence' });
   const liveProblems = h('div', { class: 'stack' });
-  const providerWords = h('div', { class: 'stack' });
 
   function newCard(values: EndpointValues = DEFAULT_ENDPOINT): EndpointCard {
     return createEndpointCard(values, recordings.length > 0, {
@@ -85,8 +85,9 @@ export async function createView(shell: Shell): Promise<View> {
     setText(status, 'Preparing prompts…');
     bar.removeAttribute('value');
     bar.hidden = false;
-    fill(providerWords);
-    const said = new Map<string, HTMLElement>();
+    clearProblem();
+    // Shown and never saved: a provider's message may quote the prompt.
+    const said = new Map<string, string>();
     try {
       const result = await benchmark({
         ...work,
@@ -96,15 +97,14 @@ export async function createView(shell: Shell): Promise<View> {
           bar.max = progress.total;
           bar.value = progress.done;
           setText(status, describeProgress(progress));
-          fill(liveProblems, problemList(progress.problems));
+          setText(silence, progress.silence ?? '');
+          fill(liveProblems, problemList(progress.problems, [...said.values()]));
         },
-        // Shown and never kept: a provider's message may quote the prompt.
         onErrorBody(endpoint, code, body) {
-          said.set(endpoint, hint(`${endpoint} answered ${code}: ${body.slice(0, MAX_QUOTED_ERROR)}`));
-          fill(providerWords, [...said.values()]);
+          said.set(endpoint, `${endpoint} answered ${code}: ${body.slice(0, MAX_QUOTED_ERROR)}`);
         },
       });
-      results.add(`Run ${++runs}`, result);
+      results.add(`Run ${++runs}`, result, { said: [...said.values()], isSaved: false });
       setText(
         announcement,
         `${result.stopped ? 'Stopped' : 'Done'}, with ${formatCount(result.reports.length, 'request')} measured.`,
@@ -119,11 +119,12 @@ export async function createView(shell: Shell): Promise<View> {
       stop.hidden = true;
       setText(status, '');
       bar.hidden = true;
+      setText(silence, '');
       fill(liveProblems);
     }
   }
   // A run may have cost money.
-  addEventListener('beforeunload', (event) => running && event.preventDefault());
+  addEventListener('beforeunload', (event) => (running || results.hasUnsaved()) && event.preventDefault());
 
   return {
     element: h(
@@ -131,13 +132,13 @@ export async function createView(shell: Shell): Promise<View> {
       { class: 'view benchmark' },
       viewHeading(
         'Benchmark endpoints',
-        'The median and the tail, under load, from this browser. Drop a saved result here to compare it with a new one.',
+        'The median and the tail, under load, from this browser. Drop your own prompts here, or a saved result to compare with a new one.',
         add,
       ),
       setup,
       h('div', { class: 'run' }, start, stop, bar, status, announcement),
+      silence,
       liveProblems,
-      providerWords,
       results.element,
     ),
     link() {
@@ -161,9 +162,10 @@ export async function createView(shell: Shell): Promise<View> {
     },
     openFile(file, name) {
       if (file.kind !== 'benchmark') throw new InputError('This view opens benchmark results.');
-      results.add(name, file.result);
+      results.add(name, file.result, { said: [], isSaved: true });
       // By the next frame this view is on show.
       requestAnimationFrame(() => results.element.scrollIntoView());
     },
+    openOtherFile: workload.usePrompts,
   };
 }

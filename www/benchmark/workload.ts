@@ -40,6 +40,8 @@ export interface WorkloadForm {
   element: HTMLElement;
   /** Undefined, with the field at fault marked, if it cannot be run. */
   read(): Workload | undefined;
+  /** Makes this file the source of the prompts. */
+  usePrompts(file: File): Promise<void>;
   write(params: URLSearchParams): void;
   /** Checks and takes a link's settings. Nothing changes until the result is called. */
   take(params: URLSearchParams): () => void;
@@ -96,13 +98,6 @@ export function createWorkloadForm(onChange: () => void): WorkloadForm {
     own.element,
     warmingNote,
   );
-  // Elsewhere on the page a dropped file is taken for a saved measurement.
-  element.addEventListener('drop', (event) => {
-    const file = event.dataTransfer?.files[0];
-    if (!file || values.prompts !== 'file') return;
-    event.preventDefault();
-    void own.load(file);
-  });
 
   return {
     element,
@@ -120,6 +115,12 @@ export function createWorkloadForm(onChange: () => void): WorkloadForm {
         timeoutMs: Math.round(values.timeout * 1000),
         ...(values.load === 'concurrency' ? { concurrency: levels } : { requestsPerSecond: levels }),
       };
+    },
+    async usePrompts(file) {
+      set({ prompts: 'file' });
+      changed();
+      await own.load(file);
+      own.element.scrollIntoView({ block: 'nearest' });
     },
     write(params) {
       writeSettings(params, SETTINGS, values).set('levels', levels.join(' '));

@@ -17,6 +17,3 @@ export function readAddress(text: string, label = 'Address'): URL {
   }
   return url;
 }
-
-/** What a link may hold of an address: a query string can carry a key. */
-export const withoutQuery = (url: URL): string => url.origin + url.pathname;

@@ -12,12 +12,16 @@ export interface Quantity {
   slider?: { min: number; max: number; scale: 'linear' | 'log' };
 }
 
-const TIME_UNITS = new Map([
+const TIME_SPELLINGS: [string, number][] = [
   ['ms', 1],
-  ['s', 1000],
-  ['sec', 1000],
-  ['min', 60_000],
-]);
+  ['s sec secs second seconds', 1000],
+  ['m min mins minute minutes', 60_000],
+  ['h hr hrs hour hours', 3_600_000],
+  ['d day days', 86_400_000],
+];
+const TIME_UNITS = new Map(
+  TIME_SPELLINGS.flatMap(([names, ms]) => names.split(' ').map((name) => [name, ms])),
+);
 const THOUSANDS_OR_FRACTION = /^([1-9]\d{0,2})[.,](\d{3})$/;
 
 /** What a typed unit multiplies by: NaN if it is not one of this quantity's. */
@@ -39,6 +43,8 @@ function readings(digits: string): number[] {
   }
 }
 
+const suffixOf = (typed: string): string => /[a-z%/]{0,10}$/i.exec(typed)?.[0].toLowerCase() ?? '';
+
 function fits(value: number, { min, max, whole }: Quantity): boolean {
   return value >= min && value <= max && (!whole || Number.isInteger(value));
 }
@@ -54,10 +60,19 @@ export function readQuantity(text: string, quantity: Quantity): number {
   const { label, unit } = quantity;
   const typed = text.trim();
   if (typed === '') throw new InputError(`${label} needs a number.`);
-  const [suffix = ''] = /[a-z%/]{0,10}$/i.exec(typed) ?? [];
+  // A time may come in parts, as in "1 h 30 min".
+  const parts = typed.split(/(?<=[a-z])\s*(?=\d)/i);
+  if (parts.length > 1 && parts.every((part) => TIME_UNITS.has(suffixOf(part)))) {
+    const times = parts.map((part) => readQuantity(part, { ...quantity, min: 0 }));
+    return checkQuantity(
+      times.reduce((sum, time) => sum + time),
+      quantity,
+    );
+  }
+  const suffix = suffixOf(typed);
   const values = readings(typed.slice(0, typed.length - suffix.length).trim())
     // Rounded because 1.1 × 1000 is not quite 1100.
-    .map((value) => Number((value * factor(suffix.toLowerCase(), unit)).toPrecision(12)))
+    .map((value) => Number((value * factor(suffix, unit)).toPrecision(12)))
     .filter(Number.isFinite);
   const possible = values.filter((value) => fits(value, quantity));
   if (possible.length > 1) {

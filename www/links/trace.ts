@@ -44,18 +44,29 @@ function unpack(packed: string, what: 'trace' | 'report'): Promise<string> {
 
 export const packTrace = (trace: Trace): Promise<string> => pack(readTrace(trace));
 
-/** A link is passed around, so it leaves out what could name a user, a session or an internal system. */
+type Finding = Report['diagnosis']['findings'][number];
+
+/** Text in evidence is the page's own name for a script, a function or a step. Only `thread` is a word of ours. */
+function withoutNames({ code, evidence }: Finding): Finding {
+  const kept = Object.entries(evidence).filter(
+    ([key, value]) => typeof value === 'number' || key === 'thread',
+  );
+  return { code, evidence: Object.fromEntries(kept) };
+}
+
+/** A link is passed around, so it leaves out what could name a user, a visit or an internal system. */
 export function packReport(report: Report): Promise<string> {
-  const { request, timing, network, page } = report;
+  const { turn, request, timing, diagnosis, network, page } = report;
   return pack({
     ...report,
     id: 'linked',
     labels: {},
-    turn: null,
+    turn: turn && { ...turn, id: 'linked' },
     request: { ...request, url: null, responseId: null },
     timing: { ...timing, marks: {} },
+    diagnosis: { ...diagnosis, findings: diagnosis.findings.map(withoutNames) },
     network: { ...network, serverTiming: null },
-    page: { ...page, timeZone: null },
+    page: { ...page, timeZone: null, visit: '' },
   } satisfies Report);
 }
 

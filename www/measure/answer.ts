@@ -2,7 +2,6 @@
 import type { Report } from 'streamgauge';
 import { GrowingText } from 'streamgauge/simulate';
 import { describeFinding } from 'streamgauge/views';
-import { saveJson } from '../files/save.js';
 import { button, fill, h, hint, setText } from '../ui/dom.js';
 import { reportFigures } from '../ui/report.js';
 import { type Rendering, atOnce } from './renderings.js';
@@ -15,9 +14,9 @@ export interface Answer {
   finish(problem?: string): Promise<void>;
   /** Gives up any slow rendering, and shows the rest at once. */
   hurry(): void;
-  /** Says that the widget's Simulate set this answer's pace. */
-  markSlowed(): void;
-  showReport(report: Report, replay: () => void): void;
+  /** Says something of how the answer came, beside its source. */
+  remark(words: string): void;
+  showReport(report: Report, on: { replay(): void; save(): void }): void;
 }
 
 /** `change` runs each change to the page, so that the chat can keep its scroll position. */
@@ -27,7 +26,8 @@ export function createAnswer(
   change: (draw: () => void) => void,
 ): Answer {
   const state = h('span', {}, 'waiting');
-  const slowed = h('span', { hidden: true }, h('b', {}, 'slowed by the widget’s Simulate'));
+  const heading = hint(source, state);
+  const remarks = new Set<string>();
   const thoughts = h('p', { class: 'reasoning', hidden: true });
   const body = h('div', { class: 'markdown' });
   const problemLine = h('p', { class: 'field-error', role: 'alert' });
@@ -51,7 +51,7 @@ export function createAnswer(
   }
 
   return {
-    element: h('div', { class: 'answer' }, hint(source, slowed, state), thoughts, body, problemLine, footer),
+    element: h('div', { class: 'answer' }, heading, thoughts, body, problemLine, footer),
     get text() {
       return text;
     },
@@ -71,16 +71,12 @@ export function createAnswer(
     hurry() {
       rendering = atOnce();
     },
-    markSlowed() {
-      slowed.hidden = false;
+    remark(words) {
+      if (!remarks.has(words)) heading.append(h('span', {}, h('b', {}, words)));
+      remarks.add(words);
     },
-    showReport(report, replay) {
-      const actions = h(
-        'div',
-        { class: 'row' },
-        button('Replay', replay),
-        button('Save report', () => saveJson('report', report)),
-      );
+    showReport(report, { replay, save }) {
+      const actions = h('div', { class: 'row' }, button('Replay', replay), button('Save report', save));
       const findings = report.diagnosis.findings
         .map(describeFinding)
         .map(({ title, evidence }) => h('p', { class: 'finding' }, h('b', {}, `${title}. `), evidence));

@@ -15,18 +15,26 @@ export interface ChatRequest {
   fetch: typeof fetch;
 }
 
+interface Said {
+  content?: unknown;
+  reasoning?: unknown;
+  reasoning_content?: unknown;
+}
+
 interface ChatEvent {
   type?: unknown;
   object?: unknown;
   error?: unknown;
   choices?: {
-    delta?: { content?: unknown; reasoning?: unknown; reasoning_content?: unknown } | null;
+    delta?: Said | null;
+    /** In place of `delta`, where the server does not stream. */
+    message?: Said | null;
     finish_reason?: unknown;
   }[];
 }
 
-/** Enough of a reply that is no stream to quote its complaint. */
-const MAX_OPENING_LENGTH = 20_000;
+/** A reply that is no stream is read up to here. */
+const MAX_WHOLE_LENGTH = 4_000_000;
 const STATUS_HINTS: Record<number, string> = {
   401: 'Check the key.',
   403: 'Check the key, and that it may use this model.',
@@ -44,9 +52,11 @@ function parseEvent(data: string): ChatEvent {
   }
 }
 
-function unreachable(url: string): string {
+function unreachable(url: string, hasAnswered: boolean): string {
   const { origin, protocol, hostname } = new URL(url, location.href);
   if (origin === location.origin) return 'The demo server did not answer. Is it still running?';
+  if (hasAnswered)
+    return `${origin} answered before, but now it has dropped the connection, gone down, or sent an error without CORS headers. Look in its log.`;
   const loopback = /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname);
   return location.protocol === 'https:' && protocol === 'http:' && !loopback
     ? 'A page on HTTPS may not call a plain HTTP address. Use the endpoint’s HTTPS address.'
@@ -62,18 +72,19 @@ async function readText(body: ReadableStream<Uint8Array>, onText: (text: string)
   }
 }
 
+/** Resolves with whether the answer was streamed, and rejects if it was not whole. */
 export async function streamChat(
   { url, model, key, messages, fetch }: ChatRequest,
   signal: AbortSignal,
   onText: (answer: string, reasoning: string) => void,
-): Promise<void> {
+): Promise<boolean> {
   const response = await fetch(url, {
     method: 'POST',
     headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
     body: JSON.stringify({ model: model || undefined, messages, stream: true }),
     signal,
   }).catch((cause: unknown) => {
-    throw new Error(unreachable(url), { cause });
+    throw new Error(unreachable(url, messages.length > 1), { cause });
   });
   if (!response.ok || !response.body) {
     const advice = STATUS_HINTS[response.status];
@@ -84,21 +95,20 @@ export async function streamChat(
   let failure: string | undefined;
   let isUnderstood = false;
   let isFinished = false;
-  const parser = createParser({
-    onEvent({ event: name, data }) {
-      const event = parseEvent(data);
-      const choice = event.choices?.[0];
-      if (event.error || [name, event.type, event.object, choice?.finish_reason].includes('error'))
-        failure = data;
-      isUnderstood ||= event.choices !== undefined;
-      isFinished ||= data === '[DONE]' || Boolean(choice?.finish_reason);
-      const delta = choice?.delta;
-      if (delta) onText(asText(delta.content), asText(delta.reasoning_content ?? delta.reasoning));
-    },
-  });
-  let opening = '';
+  function take(data: string, name?: string): void {
+    const event = parseEvent(data);
+    const choice = event.choices?.[0];
+    if (event.error || [name, event.type, event.object, choice?.finish_reason].includes('error'))
+      failure = data;
+    isUnderstood ||= event.choices !== undefined;
+    isFinished ||= data === '[DONE]' || Boolean(choice?.finish_reason);
+    const said = choice?.delta ?? choice?.message;
+    if (said) onText(asText(said.content), asText(said.reasoning_content ?? said.reasoning));
+  }
+  const parser = createParser({ onEvent: ({ event, data }) => take(data, event) });
+  let whole = '';
   const isBroken = await readText(response.body, (text) => {
-    if (opening.length < MAX_OPENING_LENGTH) opening += text;
+    if (!isUnderstood && whole.length < MAX_WHOLE_LENGTH) whole += text;
     parser.feed(text);
   }).then(
     () => false,
@@ -106,14 +116,18 @@ export async function streamChat(
   );
   // The last event may lack its blank line.
   parser.feed('\n\n');
+  const isStream = isUnderstood;
+  if (!isStream) take(whole);
 
   // An answer is whole if the model finished it, however the connection ended.
-  if (failure !== undefined) throw new Error(`The stream ended in an error.${quoteError(failure, key)}`);
-  if (isFinished && isUnderstood) return;
+  if (failure !== undefined) throw new Error(`The reply ended in an error.${quoteError(failure, key)}`);
+  if (isUnderstood && (isFinished || !isStream)) return isStream;
   if (isBroken) throw new Error('The answer was cut short: the connection broke.');
   if (isUnderstood)
     throw new Error('The answer was cut short: the stream closed before the model had finished.');
-  throw new Error(`The reply was not an OpenAI chat stream. Check the address.${quoteError(opening, key)}`);
+  throw new Error(
+    `A reply came, but not in OpenAI’s chat format, which is all that this chat can show. Check the address.${quoteError(whole, key)}`,
+  );
 }
 
 /** Takes a bare host, a base URL as the OpenAI clients do, or the full address. */

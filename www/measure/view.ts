@@ -1,6 +1,6 @@
 import { type Report, wrapFetch } from 'streamgauge';
 import { preload, warmUpMarkdown } from 'streamgauge/simulate';
-import { formatCount } from 'streamgauge/views';
+import { formatAddress, formatCount } from 'streamgauge/views';
 import 'streamgauge/widget';
 import { saveJson } from '../files/save.js';
 import { messageOf } from '../input/error.js';
@@ -48,6 +48,9 @@ export async function createView(shell: Shell): Promise<View> {
   /** By address: what was said to one endpoint is not sent on to another. */
   const conversations = new Map<string, Message[]>();
   const reports: Report[] = [];
+  /** Of one's own endpoint: a scenario can be played again. */
+  const unsaved = new Set<Report>();
+  addEventListener('beforeunload', (event) => unsaved.size > 0 && event.preventDefault());
 
   const chat = createChat(send, stop);
   const connection = connectionFields(shell.settingsChanged);
@@ -59,12 +62,17 @@ export async function createView(shell: Shell): Promise<View> {
   const scenarioNote = hint(
     recordings.length > 0
       ? 'A scenario gives the same answer whatever you type. For real answers, use your own endpoint.'
-      : 'There is no demo server here, so the simulator plays the scenarios. With npm start they are real recordings, over HTTP.',
+      : 'There is no demo server here, so the simulator plays the scenarios. With streamgauge demo they are real recordings, over HTTP.',
   );
   const widget = document.createElement('streamgauge-widget');
   widget.toggleAttribute('inline', true);
   const widgetPlace = h('div');
-  const saveAll = button('Save all reports', () => saveJson('reports', reports), { disabled: true });
+  const saveAll = button('Save all reports', saveReports, { disabled: true });
+
+  function saveReports(): void {
+    saveJson('reports', reports);
+    unsaved.clear();
+  }
 
   function target(): Target | undefined {
     if (source === 'endpoint') {
@@ -101,11 +109,12 @@ export async function createView(shell: Shell): Promise<View> {
     const messages = conversations.get(to.url) ?? [];
     const asked: Message = { role: 'user', content: prompt };
     // The widget hears of the request too: every observer on a page shares one measurement.
-    const measured = wrapFetch(to.fetch, (report) => keep(report, answer), {
+    const measured = wrapFetch(to.fetch, (report) => keep(report, answer, to), {
       match: () => true,
       root: chat.log,
       labels: { scenario: source },
-      onUpdate: ({ simulated }) => simulated && !to.isMadeUp && answer.markSlowed(),
+      onUpdate: ({ simulated }) =>
+        simulated && !to.isMadeUp && answer.remark('slowed by the widget’s Simulate'),
     });
     chat.addTurn(prompt, answer.element);
     chat.setBusy(true);
@@ -114,13 +123,14 @@ export async function createView(shell: Shell): Promise<View> {
       turn.abort.signal,
       answer.add,
     );
-    const problem = await streaming.catch((error: unknown) =>
-      turn.abort.signal.aborted ? '' : messageOf(error),
+    const problem = await streaming.then(
+      (isStream) => void (isStream || answer.remark('sent whole: the endpoint did not stream')),
+      (error: unknown) => (turn.abort.signal.aborted ? '' : messageOf(error)),
     );
     if (to.remembers && answer.text) {
       conversations.set(to.url, [...messages, asked, { role: 'assistant', content: answer.text }]);
     }
-    await answer.finish(problem ?? '');
+    await answer.finish(problem);
     if (running === turn) chat.setBusy(false);
   }
 
@@ -132,14 +142,23 @@ export async function createView(shell: Shell): Promise<View> {
     return true;
   }
 
-  function keep(report: Report, answer: Answer): void {
+  function keep(measured: Report, answer: Answer, to: Target): void {
+    const url = to.remembers ? formatAddress(new URL(to.url), to) : measured.request.url;
+    const report = { ...measured, request: { ...measured.request, url } };
+    if (to.remembers) unsaved.add(report);
     const number = reports.push(report);
     saveAll.disabled = false;
     saveAll.textContent = `Save ${formatCount(reports.length, 'report')}`;
-    answer.showReport(report, () => {
-      shell
-        .open({ kind: 'report', report }, `Answer ${number} from Measure`)
-        .catch((error: unknown) => showProblem(messageOf(error)));
+    answer.showReport(report, {
+      replay() {
+        shell
+          .open({ kind: 'report', report }, `Answer ${number} from Measure`)
+          .catch((error: unknown) => showProblem(messageOf(error)));
+      },
+      save() {
+        saveJson('report', report);
+        unsaved.delete(report);
+      },
     });
   }
 

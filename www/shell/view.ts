@@ -10,6 +10,8 @@ export interface View {
   /** Takes all of a link's settings, or none and throws an `InputError`. */
   openLink(params: URLSearchParams): void | Promise<void>;
   openFile?(file: SavedFile, name: string): void | Promise<void>;
+  /** Takes a file that is no measurement, if it is dropped or chosen while this view is on show. */
+  openOtherFile?(file: File): void | Promise<void>;
 }
 
 /** What a view can ask of the page around it. */

@@ -1,10 +1,12 @@
 // An endpoint's address, model and key. The key lives in its field alone, and never outlasts its origin.
-import { readAddress, withoutQuery } from '../input/address.js';
-import { messageOf } from '../input/error.js';
+import { formatAddress } from 'streamgauge/views';
+import { readAddress } from '../input/address.js';
+import { InputError, messageOf } from '../input/error.js';
 import { h, hint } from './dom.js';
 import { labelled } from './fields.js';
 
 const KEY_PROMISE = 'The key stays in memory and goes only to this address.';
+const LEFT_OUT = 'A link leaves out any part of an address that may be a key. Type that part in place of *.';
 
 export interface Connection {
   url: URL;
@@ -26,7 +28,12 @@ export function connectionFields(onChange: () => void): ConnectionFields {
   const plain = { type: 'text', autocomplete: 'off', autocapitalize: 'off', spellcheck: 'false' };
   const addressInput = h('input', { ...plain, inputmode: 'url', placeholder: 'http://localhost:8080/v1' });
   const modelInput = h('input', { ...plain, onchange: onChange });
-  const keyInput = h('input', { ...plain, type: 'password', placeholder: 'if it needs one' });
+  const keyInput = h('input', {
+    ...plain,
+    type: 'password',
+    placeholder: 'if it needs one',
+    onchange: onChange,
+  });
   const address = labelled('Address', addressInput);
   const model = labelled('Model', modelInput);
   const key = labelled('Key', keyInput);
@@ -35,6 +42,7 @@ export function connectionFields(onChange: () => void): ConnectionFields {
   /** The origin that the key was typed for. A key typed first belongs to the address typed next. */
   let keyOrigin: string | undefined;
 
+  const typedKey = (): string => keyInput.value.trim().replace(/^Bearer\s+/i, '');
   function typedUrl(): URL | undefined {
     try {
       return readAddress(addressInput.value);
@@ -50,6 +58,7 @@ export function connectionFields(onChange: () => void): ConnectionFields {
   function checkAddress(): URL | undefined {
     try {
       const url = readAddress(addressInput.value);
+      if (url.pathname.includes('*')) throw new InputError(LEFT_OUT);
       address.complain('');
       keyOrigin ??= url.origin;
       dropKeyUnlessFor(url.origin);
@@ -76,7 +85,7 @@ export function connectionFields(onChange: () => void): ConnectionFields {
     ),
     read(needsModel = false) {
       const url = checkAddress();
-      const secret = keyInput.value.trim().replace(/^Bearer\s+/i, '');
+      const secret = typedKey();
       const sendable = /^[ -~]*$/.test(secret);
       key.complain(sendable ? '' : 'Key holds a character that a header cannot carry. Paste it again.');
       const name = modelInput.value.trim();
@@ -88,9 +97,9 @@ export function connectionFields(onChange: () => void): ConnectionFields {
       addressInput.placeholder = example;
     },
     write(params, prefix = '') {
-      const url = typedUrl();
-      if (url) params.set(`${prefix}url`, withoutQuery(url));
-      if (modelInput.value.trim()) params.set(`${prefix}model`, modelInput.value.trim());
+      const [url, model, key] = [typedUrl(), modelInput.value.trim(), typedKey()];
+      if (url) params.set(`${prefix}url`, formatAddress(url, { model, key }));
+      if (model && model !== key) params.set(`${prefix}model`, model);
     },
     take(params, prefix = '') {
       const [text, model] = [params.get(`${prefix}url`), params.get(`${prefix}model`)];
@@ -100,7 +109,7 @@ export function connectionFields(onChange: () => void): ConnectionFields {
       return () => {
         addressInput.value = url?.href ?? '';
         modelInput.value = model ?? '';
-        address.complain('');
+        address.complain(url?.pathname.includes('*') ? LEFT_OUT : '');
         dropKeyUnlessFor(url?.origin);
       };
     },

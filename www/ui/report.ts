@@ -21,9 +21,16 @@ function term(terms: Record<string, Term>, code: string | null): Term | undefine
   return Object.hasOwn(terms, code) ? terms[code] : { label: code, meaning: '' };
 }
 
+/** Only a turn's reply has a first visible text. */
+const NOT_THE_REPLY: Record<string, string> = {
+  step: 'a step before the reply',
+  aside: 'an aside, not the reply',
+};
+
 export function reportFigures(report: Report): HTMLElement {
-  const { timing, tokens, diagnosis } = report;
-  const notVisible = term(VISIBLE_UNAVAILABLE, timing.visibleUnavailable)?.label;
+  const { turn, timing, tokens, diagnosis } = report;
+  const notVisible =
+    NOT_THE_REPLY[turn?.role ?? ''] ?? term(VISIBLE_UNAVAILABLE, timing.visibleUnavailable)?.label;
   const { tokensPerSecond, caveat } = rateOf(report);
   const output = `${tokens.source === 'estimate' ? '≈' : ''}${formatCount(tokens.output, 'token')}`;
   const delivery = term(DELIVERIES, diagnosis.delivery)?.label;
