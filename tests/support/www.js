@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before } from 'node:test';
-import { createDemoServer, listen } from '../../scripts/demo-server.js';
+import { createDemoServer, listen } from './site-server.js';
 import { root } from '../../scripts/paths.js';
 import { buildSite } from '../../scripts/site.js';
 import { launchChromium } from './chromium.js';
