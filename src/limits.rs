@@ -18,6 +18,8 @@ pub const UNREAD_BYTES: usize = 4 * EVENT_BYTES;
 pub const HELD_BYTES: usize = 1 << 20;
 /// Events whose ids are remembered, to know them if they are sent again.
 pub const REPLAY_EVENTS: usize = 1 << 16;
+/// Messages of one run that are told apart while they interleave. Past it the oldest is forgotten.
+pub const OPEN_MESSAGES: usize = 64;
 /// Output text kept for exact counting and for finding it on screen: about two million English tokens.
 pub const TEXT_BYTES: usize = 8 << 20;
 /// A request body that is read for its prompt: about a million tokens. A larger one has no `tokens.prompt`.

@@ -48,7 +48,7 @@ export type FindingCode = "proxy-buffering" | "proxy-compression" | "busy-main-t
 
 export type FinishReason = "stop" | "length" | "tool-calls" | "content-filter" | "other";
 
-export type Format = "openai-chat" | "openai-completions" | "openai-responses" | "anthropic" | "gemini" | "ollama" | "cohere" | "bedrock" | "llama-cpp" | "ai-sdk-ui" | "ai-sdk-data" | "ag-ui" | "a2a" | "chatkit" | "gemini-interactions" | "google-adk" | "langgraph" | "openai-assistants" | "text" | "custom" | "learned" | "screen" | "unknown";
+export type Format = "openai-chat" | "openai-completions" | "openai-responses" | "openai-realtime" | "anthropic" | "gemini" | "ollama" | "cohere" | "bedrock" | "llama-cpp" | "ai-sdk-ui" | "ai-sdk-data" | "ag-ui" | "a2a" | "chatkit" | "gemini-interactions" | "gemini-live" | "google-adk" | "langgraph" | "openai-assistants" | "text" | "custom" | "learned" | "screen" | "unknown";
 
 /**
  * Tokens a second as other tools define it.

@@ -1,11 +1,9 @@
 //! AG-UI, the protocol between an agent and its user interface.
 
-use super::output::token_count;
-use super::vocabulary::is_one_of;
+use super::vocabulary::{COMMON_USAGE, is_one_of};
 use super::{Dialect, Output};
 use crate::json::Value;
-use crate::report::{Format, ProviderTokens};
-use std::ops::Add;
+use crate::report::Format;
 
 pub const DIALECT: Dialect = Dialect { format: Format::AgUi, recognises, read };
 
@@ -24,18 +22,20 @@ fn read(name: &str, json: Value, out: &mut Output) {
     let (id, delta) = (json.get("toolCallId"), json.get("delta"));
     match name {
         "TEXT_MESSAGE_START" | "TEXT_MESSAGE_CONTENT" | "TEXT_MESSAGE_CHUNK" => {
+            // Only the first of a message's chunks needs its id.
+            let message = json.get("messageId");
+            let is_new = message.exists() && out.select_message(&[message]);
             if name == "TEXT_MESSAGE_START" || json.has("role") {
-                out.memory.relaying = is_one_of(json.get("role").word(), "user system developer tool");
+                out.message().is_relayed = is_one_of(json.get("role").word(), "user system developer tool");
             }
-            if !out.memory.relaying {
-                // Each message is another call to a model.
-                if out.id(json.get("messageId")) {
-                    out.round();
+            if !out.message().is_relayed {
+                if is_new {
+                    out.id(message);
+                    out.open_message();
                 }
                 out.answer(delta);
             }
         }
-        "TEXT_MESSAGE_END" => out.memory.relaying = false,
         "REASONING_MESSAGE_CONTENT" | "REASONING_MESSAGE_CHUNK" | "THINKING_TEXT_MESSAGE_CONTENT" => {
             out.reasoning(delta);
         }
@@ -58,7 +58,9 @@ fn read(name: &str, json: Value, out: &mut Output) {
             read_usage(json.get("usage"), out);
             if name == "RUN_ERROR" {
                 out.error();
-            } else if json.at("outcome.type").word() != "cancelled" {
+            } else if json.at("outcome.type").word() == "cancelled" {
+                out.stopped();
+            } else {
                 out.done();
             }
         }
@@ -68,15 +70,7 @@ fn read(name: &str, json: Value, out: &mut Output) {
 
 /// A run lists its usage by model, and the answer may be the work of them all.
 fn read_usage(by_model: Value, out: &mut Output) {
-    let total = |field| by_model.items().filter_map(|usage| token_count(usage.get(field))).reduce(Add::add);
-    out.tokens(ProviderTokens {
-        input: total("inputTokens"),
-        cached_input: total("cachedInputTokens"),
-        cache_write: total("cacheWriteInputTokens"),
-        output: total("outputTokens"),
-        reasoning: total("reasoningTokens"),
-        ..ProviderTokens::default()
-    });
+    by_model.items().for_each(|usage| out.more_usage(usage, &COMMON_USAGE));
     let mut entries = by_model.items();
     if let (Some(only), None) = (entries.next(), entries.next()) {
         out.model(only.get("model"));

@@ -43,4 +43,6 @@ fn read(name: &str, json: Value, out: &mut Output) {
         }
         _ => {}
     }
+    // Its adapters for other frameworks send text parts alone, with no steps and no end.
+    out.memory.may_close = !out.memory.has_steps;
 }

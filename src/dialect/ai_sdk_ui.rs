@@ -38,7 +38,8 @@ fn read_step(name: &str, json: Value, out: &mut Output) {
             out.round();
         }
         "text-start" | "text-end" => out.memory.is_inside_text = name == "text-start",
-        "reasoning-start" | "file" => out.unseen_work(),
+        "reset-step" => out.take_round_back(),
+        "reasoning-start" | "file" | "reasoning-file" => out.unseen_work(),
         "tool-input-start" => out.begin_call(id, by_provider),
         "tool-input-delta" => out.call_arguments(id, json.at("inputTextDelta|delta")),
         "tool-input-available" | "tool-input-error" | "tool-call" => {
@@ -47,15 +48,21 @@ fn read_step(name: &str, json: Value, out: &mut Output) {
                 out.tool_wait();
             }
         }
-        "tool-output-available" | "tool-output-error" | "tool-result" | "tool-error" => out.tool_result(),
-        "abort" => out.memory.aborted = true,
+        "tool-output-available"
+        | "tool-output-error"
+        | "tool-output-denied"
+        | "tool-result"
+        | "tool-error" => out.tool_result(),
+        "abort" => out.cut_short(),
         "finish" => {
             // When the model's stream is cut, the SDK still ends its own, with no reason that it knows.
             let reason = json.get("finishReason");
             // Version 5 sends no reason at all, and neither does a server that writes the events by hand.
             let is_unexplained =
                 is_one_of(reason.word(), "other unknown") || (!reason.exists() && out.memory.has_steps);
-            out.memory.aborted |= out.memory.is_inside_text && is_unexplained;
+            if out.memory.is_inside_text && is_unexplained {
+                out.cut_short();
+            }
             out.finish_run(reason);
             out.usage(json.at("totalUsage|usage"), &COMMON_USAGE);
         }

@@ -1,5 +1,7 @@
 //! The server events of OpenAI's ChatKit. A turn is a list of items, and is whole when its last item is done.
+//! A widget's action may add none.
 
+use super::vocabulary::is_one_of;
 use super::{Dialect, Output};
 use crate::json::Value;
 use crate::report::OutputKind::{Answer, Reasoning};
@@ -8,12 +10,22 @@ use crate::report::{FinishReason, Format};
 pub const DIALECT: Dialect = Dialect { format: Format::Chatkit, recognises, read };
 
 fn recognises(name: &str, json: Value) -> bool {
-    name.starts_with("thread.item.") && json.has("item.thread_id|update.type")
+    (name.starts_with("thread.item.") && json.has("item.thread_id|update.type|item_id"))
+        || (name == "stream_options" && json.has("stream_options.allow_cancel"))
 }
 
 fn read(name: &str, json: Value, out: &mut Output) {
     let (item, update) = (json.get("item"), json.get("update"));
-    match (name.strip_prefix("thread.item.").unwrap_or(name), item.get("type").word()) {
+    let (event, kind) = (name.strip_prefix("thread.item.").unwrap_or(name), item.get("type").word());
+    let says_something = is_one_of(event, "added done error") || update.has("delta");
+    out.memory.has_steps |= says_something;
+    out.memory.is_no_answer = !out.memory.has_steps;
+    out.memory.may_close = match event {
+        "added" => false,
+        "done" => kind != "user_message",
+        _ => out.memory.may_close || out.memory.is_no_answer || is_one_of(event, "removed replaced"),
+    };
+    match (event, kind) {
         ("updated", _) => read_update(update, out),
         ("added", "assistant_message") => {
             out.id(item.get("id"));
@@ -31,8 +43,12 @@ fn read(name: &str, json: Value, out: &mut Output) {
             out.arguments(item.get("arguments"));
             out.finish_with(FinishReason::ToolCalls);
         }
-        ("done", "widget" | "end_of_turn") => out.done(),
-        ("progress_update", _) | ("added", _) => out.unseen_work(),
+        ("done", "widget" | "generated_image" | "structured_input" | "end_of_turn") => out.done(),
+        ("added", _) => {
+            out.round();
+            out.unseen_work();
+        }
+        ("progress_update", _) => out.unseen_work(),
         _ => {}
     }
 }

@@ -93,6 +93,11 @@ impl Decoder {
         self.reader.needs_end_event()
     }
 
+    /// The format is known, and so far the response is about something else than a question.
+    pub fn is_no_answer(&self) -> bool {
+        self.reader.is_no_answer()
+    }
+
     /// The stream showed nothing of a model's within the bounds. Nothing further is parsed or kept.
     pub fn is_foreign(&self) -> bool {
         self.reader.is_foreign()

@@ -15,12 +15,18 @@ pub enum Event<'a> {
     Arrival(Millis),
     /// A closing tag that was never opened: all the answer so far was reasoning.
     AnswerWasReasoning,
-    /// The answer so far was a draft, which the next output replaces.
+    /// The answer since the last `Round` was a draft, which the next output replaces.
     AnswerWasDraft,
+    /// All output and all calls since the last `Round` are taken back, to be tried again.
+    RoundWasDraft,
+    /// A piece of the spoken answer came.
+    Audio,
     /// The output so far was a gateway's own, sent while it waited for the model.
     OutputWasPreamble,
     /// What was read as bare text came before the stream's real framing. Nothing so far counts.
     Restart,
+    /// The messages so far are about to be read again in another way, so their output and their end do not count.
+    Reread,
     /// A call that the client must run begins. Its arguments follow as output.
     ToolCall,
     /// A tool call is complete and the server may now run it. The wait lasts until a result or the next output.
@@ -43,6 +49,10 @@ pub enum Event<'a> {
     Finish(FinishReason),
     /// The format's own end. A close or an abort after it loses nothing.
     Done,
+    /// The answer was cancelled at the client's word, or because the user spoke.
+    Stopped,
+    /// The server gave up on the answer.
+    CutShort,
     /// The provider reported a failure inside the stream.
     Error,
     /// The response holds choices beyond the first, which alone is measured.

@@ -7,12 +7,23 @@ use crate::report::{FinishReason, Format};
 
 pub const DIALECT: Dialect = Dialect { format: Format::Gemini, recognises, read };
 
-pub const USAGE: [&str; 4] =
-    ["promptTokenCount", "cachedContentTokenCount", "candidatesTokenCount", "thoughtsTokenCount"];
+pub const USAGE: [&str; 4] = [
+    "promptTokenCount|prompt_token_count",
+    "cachedContentTokenCount|cached_content_token_count",
+    "candidatesTokenCount|responseTokenCount|candidates_token_count",
+    "thoughtsTokenCount|thoughts_token_count",
+];
+const INLINE_TYPE: &str = "inlineData.mimeType|inline_data.mime_type";
 
 fn recognises(_: &str, json: Value) -> bool {
-    json.has("usageMetadata.promptTokenCount|promptFeedback.blockReason")
+    // The Live API sends the same usage, after its answer.
+    let is_live = json.has("serverContent|usageMetadata.responseTokenCount");
+    (json.has("usageMetadata.promptTokenCount|promptFeedback.blockReason") && !is_live)
         || json.get("candidates").items().any(|candidate| candidate.has("content.parts|finishReason"))
+}
+
+pub fn is_audio(part: Value) -> bool {
+    part.at(INLINE_TYPE).word().starts_with("audio/")
 }
 
 fn read(_: &str, json: Value, out: &mut Output) {
@@ -33,7 +44,9 @@ fn read(_: &str, json: Value, out: &mut Output) {
 }
 
 pub fn read_part(part: Value, out: &mut Output) {
-    if part.has("inlineData") {
+    if is_audio(part) {
+        out.audio();
+    } else if part.has("inlineData|inline_data") {
         out.unseen_work();
     }
     if part.get("thought").is_true() {
@@ -42,7 +55,7 @@ pub fn read_part(part: Value, out: &mut Output) {
         out.answer(part.get("text"))
     }
     // Only the first of a streamed call's parts has its name.
-    let call = part.get("functionCall");
+    let call = part.at("functionCall|function_call");
     if call.has("name") {
         out.tool_call();
     }
@@ -53,9 +66,11 @@ pub fn read_part(part: Value, out: &mut Output) {
             out.plain(ToolCall, &value.to_text());
         }
     }
-    if part.has("executableCode|toolCall") {
+    if part.has("executableCode|executable_code|toolCall") {
         out.tool_wait();
-    } else if part.has("codeExecutionResult|toolResponse|functionResponse") {
+    } else if part
+        .has("codeExecutionResult|code_execution_result|toolResponse|functionResponse|function_response")
+    {
         out.tool_result();
     }
 }

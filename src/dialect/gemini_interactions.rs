@@ -46,7 +46,8 @@ fn read_step(step: Value, out: &mut Output) {
             }
         }
         "arguments_delta" => out.arguments(arguments),
-        "image" | "audio" | "video" => out.unseen_work(),
+        "audio" => out.audio(),
+        "image" | "video" => out.unseen_work(),
         other if other.ends_with("_call") => out.tool_wait(),
         other if other.ends_with("_result") => out.tool_result(),
         _ => {}

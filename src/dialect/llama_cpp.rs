@@ -1,6 +1,6 @@
 //! llama.cpp's own `/completion`, and the `timings` that its server adds to other formats too.
 
-use super::output::token_count;
+use super::usage::token_count;
 use super::vocabulary::Clock;
 use super::{Dialect, Event, Output};
 use crate::json::Value;

@@ -15,12 +15,15 @@ mod envelope;
 mod event;
 mod gemini;
 mod gemini_interactions;
+mod gemini_live;
 mod google_adk;
 mod harmony;
 mod inline_data;
 mod langgraph;
+mod langgraph_events;
 mod learned;
 mod llama_cpp;
+mod messages;
 mod ollama;
 mod openai_assistants;
 mod openai_chat;
@@ -36,13 +39,16 @@ mod sink;
 mod stream;
 mod tags;
 mod tool_calls;
+mod usage;
 mod vocabulary;
+mod voice;
 
 pub use decoder::{Decoder, Hints};
 pub use envelope::{Recognised, recognise};
 pub use event::Event;
 pub use prompt::{RequestBody, prompt_texts};
 pub use sink::{Extracted, Sink};
+pub use voice::{is_audio, is_end_of_speech};
 
 use crate::json::Value;
 use crate::report::Format;
@@ -60,6 +66,7 @@ struct Dialect {
 const DIALECTS: &[Dialect] = &[
     openai_chat::DIALECT,
     openai_completions::DIALECT,
+    openai_responses::REALTIME,
     openai_responses::DIALECT,
     openai_assistants::DIALECT,
     chatkit::DIALECT,
@@ -67,6 +74,7 @@ const DIALECTS: &[Dialect] = &[
     // Its events hold Gemini's usage, so it comes first.
     google_adk::DIALECT,
     gemini_interactions::DIALECT,
+    gemini_live::DIALECT,
     gemini::DIALECT,
     ollama::DIALECT,
     llama_cpp::DIALECT,
@@ -77,4 +85,5 @@ const DIALECTS: &[Dialect] = &[
     ag_ui::DIALECT,
     a2a::DIALECT,
     langgraph::DIALECT,
+    langgraph_events::DIALECT,
 ];

@@ -4,7 +4,7 @@ use super::vocabulary::{Clock, FAILURES, mentions};
 use super::{Dialect, Event, Output, llama_cpp};
 use crate::json::Value;
 use crate::report::Format;
-use crate::report::OutputKind::{Answer, Reasoning};
+use crate::report::OutputKind::{self, Answer, Reasoning};
 
 pub const DIALECT: Dialect = Dialect { format: Format::OpenaiChat, recognises, read };
 
@@ -111,8 +111,11 @@ fn read_delta(delta: Value, out: &mut Output) {
     if delta.get("images").has_children() {
         out.unseen_work();
     }
+    if delta.has("audio.data") {
+        out.audio();
+    }
     read_reasoning(delta, out);
-    read_content(delta.get("content"), out);
+    read_content(delta.get("content"), &mut |kind, text| out.text(kind, text));
     out.answer(delta.at("refusal|audio.transcript"));
     read_tool_calls(delta, out);
 }
@@ -151,19 +154,15 @@ fn read_reasoning(delta: Value, out: &mut Output) {
 }
 
 /// A string, or parts: Mistral nests reasoning in `thinking`, Databricks in `summary`, LangChain in `reasoning`.
-pub fn read_content(content: Value, out: &mut Output) {
+pub fn read_content(content: Value, say: &mut dyn FnMut(OutputKind, Value)) {
     if content.is_string() {
-        return out.answer(content);
+        return say(Answer, content);
     }
     for part in content.items() {
         for thought in part.at("thinking|summary|reasoning").items() {
-            out.reasoning(if thought.is_string() { thought } else { thought.get("text") });
+            say(Reasoning, if thought.is_string() { thought } else { thought.get("text") });
         }
-        if part.get("type").word() == "reasoning" {
-            out.reasoning(part.get("text"))
-        } else {
-            out.answer(part.get("text"))
-        }
+        say(if part.get("type").word() == "reasoning" { Reasoning } else { Answer }, part.get("text"));
     }
 }
 

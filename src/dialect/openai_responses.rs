@@ -1,5 +1,5 @@
-//! OpenAI's Responses API. Each text comes in deltas and then up to four times whole; some servers send only
-//! the whole.
+//! OpenAI's Responses API, and its Realtime API, whose events are much the same. Each text comes in deltas and
+//! then up to four times whole; some servers send only the whole.
 
 use super::vocabulary::{finish_reason, is_one_of};
 use super::{Dialect, Output, llama_cpp};
@@ -8,12 +8,13 @@ use crate::report::OutputKind::{self, Answer, Reasoning, ToolCall};
 use crate::report::{FinishReason, Format};
 
 pub const DIALECT: Dialect = Dialect { format: Format::OpenaiResponses, recognises, read };
+pub const REALTIME: Dialect = Dialect { format: Format::OpenaiRealtime, recognises: is_realtime, read };
 
 const USAGE: [&str; 4] = [
     "input_tokens",
-    "input_tokens_details.cached_tokens",
+    "input_tokens_details.cached_tokens|input_token_details.cached_tokens",
     "output_tokens",
-    "output_tokens_details.reasoning_tokens",
+    "output_tokens_details.reasoning_tokens|output_token_details.reasoning_tokens",
 ];
 /// What tells items apart. llama.cpp gives them no index.
 const ITEM: &str = "output_index|item_id|item.id|item.call_id";
@@ -28,9 +29,22 @@ fn recognises(name: &str, json: Value) -> bool {
     is_event || (json.get("object").word() == "response" && json.get("output").is_array())
 }
 
+fn is_realtime(name: &str, json: Value) -> bool {
+    let Some(event) = name.strip_prefix("response.").filter(|_| !json.has("sequence_number")) else {
+        return false;
+    };
+    json.at("response.object").word() == "realtime.response"
+        || is_one_of(
+            event,
+            "output_audio.delta output_audio_transcript.delta audio.delta audio_transcript.delta",
+        )
+        || (json.has("event_id") && json.has("response.id|item_id|item.type"))
+}
+
 fn delta_kind(name: &str) -> Option<OutputKind> {
     match name.strip_prefix("response.")?.strip_suffix(".delta")? {
-        "output_text" | "refusal" | "audio.transcript" => Some(Answer),
+        "output_text" | "text" | "refusal" => Some(Answer),
+        "output_audio_transcript" | "audio_transcript" | "audio.transcript" => Some(Answer),
         "reasoning_summary_text" | "reasoning_text" | "reasoning" => Some(Reasoning),
         "function_call_arguments" | "custom_tool_call_input" => Some(ToolCall),
         _ => None,
@@ -60,6 +74,7 @@ fn read(name: &str, json: Value, out: &mut Output) {
             out.memory.has_steps = true;
             read_item(item, index, out);
         }
+        "response.output_audio.delta" | "response.audio.delta" => out.audio(),
         "response.created" => {
             out.round();
             (out.memory.streamed, out.memory.has_steps) = Default::default();
@@ -100,7 +115,7 @@ fn read_item(item: Value, index: Value, out: &mut Output) {
     if !out.memory.streamed[kind as usize] {
         let parts = item.get(if item.get("content").has_children() { "content" } else { "summary" });
         for part in parts.items() {
-            out.text(kind, part.at("text|refusal"));
+            out.text(kind, part.at("text|refusal|transcript"));
         }
     }
 }
@@ -112,8 +127,7 @@ fn read_response(name: &str, response: Value, out: &mut Output) {
         "" => name.strip_prefix("response.").unwrap_or(""),
         status => status,
     };
-    out.memory.aborted |= status == "cancelled";
-    if !is_one_of(status, "completed incomplete failed") {
+    if !is_one_of(status, "completed incomplete failed cancelled") {
         return;
     }
     if !out.memory.has_steps {
@@ -124,9 +138,18 @@ fn read_response(name: &str, response: Value, out: &mut Output) {
         }
         out.memory.has_steps = true;
     }
-    out.usage(response.get("usage"), &USAGE);
-    let cut_short = finish_reason(response.at("incomplete_details.reason").word());
+    // A Realtime response is cancelled by the page or by the user's voice, and the one after a tool adds to it.
+    let is_realtime = name == "response.done";
+    let usage = response.get("usage");
+    if is_realtime {
+        out.more_usage(usage, &USAGE)
+    } else {
+        out.usage(usage, &USAGE)
+    }
+    let cut_short = finish_reason(response.at("incomplete_details.reason|status_details.reason").word());
     match status {
+        "cancelled" if is_realtime => out.stopped(),
+        "cancelled" => out.cut_short(),
         "failed" => out.error(),
         "completed" => out.finish_with(FinishReason::Stop),
         _ => out.finish_with(cut_short.unwrap_or(FinishReason::Other)),

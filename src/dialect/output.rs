@@ -2,22 +2,21 @@
 //! to: text is unescaped, never empty, and free of repeats, pasted pictures and reasoning tags.
 
 use super::inline_data::InlineData;
+use super::messages::Messages;
 use super::repeats::{Repeats, beyond};
 use super::tags::Tags;
 use super::tool_calls::ToolCalls;
+use super::usage::Counts;
 use super::vocabulary::{CANCELLATIONS, FAILURES, finish_reason, mentions};
 use super::{Event, Sink};
 use crate::json::{Unescaper, Value};
 use crate::limits::{MODEL_NAME_BYTES, RESPONSE_ID_BYTES};
+use crate::report::FinishReason;
 use crate::report::OutputKind::{self, Answer, Reasoning, ToolCall};
-use crate::report::{FinishReason, ProviderTokens};
-use crate::units::{Millis, TokenCount};
+use crate::units::Millis;
 use crate::wire::ObjectEnd;
 
 const KINDS: [OutputKind; 3] = [Reasoning, Answer, ToolCall];
-const CACHE_WRITE: &str = "cache_creation_input_tokens|cacheWriteInputTokens|cacheWriteInputTokenCount|\
-                           prompt_tokens_details.cache_write_tokens|input_tokens_details.cache_write_tokens|\
-                           inputTokenDetails.cacheWriteTokens|input_token_details.cache_creation";
 
 /// What is remembered from one frame to the next.
 #[derive(Default)]
@@ -31,10 +30,11 @@ pub struct Memory {
 
     model: String,
     pub id: String,
-    /// The sum of the usage that came in parts.
-    usage: ProviderTokens,
-    total_tokens: Option<TokenCount>,
-    called_a_tool: bool,
+    pub usage: Counts,
+    pub called_a_tool: bool,
+    pub unanswered_calls: u32,
+    has_audio: bool,
+    pub messages: Messages,
     pub calls: ToolCalls,
     pub done: bool,
     /// By kind: it has come in deltas, so events that give it whole are repeats.
@@ -43,10 +43,18 @@ pub struct Memory {
     pub has_steps: bool,
     /// A part of the answer has begun and not ended.
     pub is_inside_text: bool,
-    /// The server gave up, so its closing `[DONE]` does not make the answer whole.
-    pub aborted: bool,
-    /// A message that is not the model's is being relayed.
-    pub relaying: bool,
+    /// The answer was broken off, so a closing `[DONE]` does not make the answer whole.
+    aborted: bool,
+    /// The format sends no end here, so a clean close loses nothing.
+    pub may_close: bool,
+    /// The response is about something else than a question, as far as it has come.
+    pub is_no_answer: bool,
+    /// Its frames are events, and not one document.
+    pub is_stream: bool,
+    /// The run has asked the user something.
+    pub awaits_user: bool,
+    /// Texts that may prove to be the start of the answer.
+    pub held: Vec<(Millis, String)>,
     /// A call has begun whose arguments have not yet closed their object.
     pub open_arguments: Option<ObjectEnd>,
 }
@@ -146,7 +154,7 @@ impl<'a> Output<'a> {
     }
 
     pub fn has_sent(&self) -> bool {
-        self.memory.sent != [0; 3] || self.memory.called_a_tool
+        self.memory.sent != [0; 3] || self.memory.called_a_tool || self.memory.has_audio
     }
 
     /// The part of all the text so far that lies beyond what was sent.
@@ -162,6 +170,9 @@ impl<'a> Output<'a> {
         let sent = &mut self.memory.sent[kind as usize];
         *sent = sent.saturating_add(text.len());
         self.memory.done = false;
+        if let Some(message) = self.memory.messages.current() {
+            message.said[kind as usize].push(text);
+        }
         match kind {
             Answer => {
                 while !text.is_empty() {
@@ -185,6 +196,7 @@ impl<'a> Output<'a> {
     pub fn tool_call(&mut self) {
         self.end_message();
         self.memory.called_a_tool = true;
+        self.memory.unanswered_calls = self.memory.unanswered_calls.saturating_add(1);
         self.memory.open_arguments = Some(ObjectEnd::default());
         self.emit(Event::ToolCall);
     }
@@ -197,11 +209,24 @@ impl<'a> Output<'a> {
     /// The call has been answered, so it is not what the response ends with.
     pub fn tool_result(&mut self) {
         self.memory.called_a_tool = false;
+        self.memory.unanswered_calls = self.memory.unanswered_calls.saturating_sub(1);
         self.emit(Event::ToolResult);
     }
 
     pub fn unseen_work(&mut self) {
         self.emit(Event::UnseenWork);
+    }
+
+    pub fn audio(&mut self) {
+        self.memory.has_audio = true;
+        self.emit(Event::Audio);
+    }
+
+    pub fn take_round_back(&mut self) {
+        self.end_message();
+        self.memory.tags.restart();
+        (self.memory.called_a_tool, self.memory.is_inside_text) = (false, false);
+        self.emit(Event::RoundWasDraft);
     }
 
     pub fn round(&mut self) {
@@ -241,71 +266,38 @@ impl<'a> Output<'a> {
         is_first
     }
 
-    /// `paths` lead to the counts of input, cached input, output and reasoning; `-` where there is none.
-    pub fn usage(&mut self, usage: Value, paths: &[&str; 4]) {
-        (self.memory.usage, self.memory.total_tokens) = Default::default();
-        self.more_usage(usage, paths);
-    }
-
-    /// Usage that adds to what came before.
-    pub fn more_usage(&mut self, usage: Value, paths: &[&str; 4]) {
-        if usage.exists() {
-            let before = self.memory.usage;
-            let add = |before: Option<TokenCount>, path| {
-                token_count(usage.at(path)).map(|count| count + before.unwrap_or_default()).or(before)
-            };
-            self.memory.usage = ProviderTokens {
-                input: add(before.input, paths[0]),
-                cached_input: add(before.cached_input, paths[1]),
-                cache_write: add(before.cache_write, CACHE_WRITE),
-                output: add(before.output, paths[2]),
-                reasoning: add(before.reasoning, paths[3]),
-                total_input: None,
-                total_output: None,
-            };
-            // The total tells whether a vendor counts reasoning as output, unless the cache is what it adds.
-            self.memory.total_tokens = add(self.memory.total_tokens, "total_tokens|totalTokens");
-            let usage = &mut self.memory.usage;
-            let cached = usage.cached_input.unwrap_or_default() + usage.cache_write.unwrap_or_default();
-            if let (Some(total), Some(input), Some(output)) =
-                (self.memory.total_tokens, usage.input, usage.output)
-            {
-                let is_about_cache = cached.0 > 0 && total == input + cached + output;
-                usage.total_output = Some(if is_about_cache { output } else { output.max(total - input) });
-            }
-            self.tokens(self.memory.usage);
-        }
-    }
-
-    pub fn tokens(&mut self, tokens: ProviderTokens) {
-        if tokens != ProviderTokens::default() {
-            self.emit(Event::Usage(tokens));
-        }
-    }
-
     /// If there is a reason, the answer is whole, unless the reason is that it broke off.
     pub fn finish(&mut self, reason: Value) {
-        let word = reason.word();
-        let Some(reason) = finish_reason(word) else { return };
-        let is_other = reason == FinishReason::Other;
-        if is_other && mentions(word, CANCELLATIONS) {
-            self.flush();
-            self.memory.aborted = true;
-            return self.emit(Event::Finish(reason));
-        }
-        self.finish_with(reason);
-        if is_other && mentions(word, FAILURES) {
-            self.error();
+        if self.finish_call(reason).is_some() {
+            self.done();
         }
     }
 
-    /// Ends a single step, for which several providers say "stop" even after a tool call.
+    /// Ends one call to a model, if there is a reason. The run may go on.
+    pub fn finish_call(&mut self, reason: Value) -> Option<FinishReason> {
+        let word = reason.word();
+        let reason = self.note_finish(finish_reason(word)?);
+        if reason == FinishReason::Other && mentions(word, CANCELLATIONS) {
+            self.cut_short();
+        } else if reason == FinishReason::Other && mentions(word, FAILURES) {
+            self.error();
+        }
+        Some(reason)
+    }
+
     pub fn finish_with(&mut self, reason: FinishReason) {
-        self.flush();
-        let called = reason == FinishReason::Stop && self.memory.called_a_tool;
-        self.memory.called_a_tool = false;
-        self.emit(Event::Finish(if called { FinishReason::ToolCalls } else { reason }));
+        self.note_finish(reason);
         self.done();
+    }
+
+    /// Several providers say "stop" even after a tool call.
+    fn note_finish(&mut self, reason: FinishReason) -> FinishReason {
+        self.flush();
+        let has_called = std::mem::take(&mut self.memory.called_a_tool);
+        let reason =
+            if has_called && reason == FinishReason::Stop { FinishReason::ToolCalls } else { reason };
+        self.emit(Event::Finish(reason));
+        reason
     }
 
     /// Ends a run of several steps, whose reason already speaks of the last one.
@@ -320,6 +312,20 @@ impl<'a> Output<'a> {
         if !self.memory.aborted && !std::mem::replace(&mut self.memory.done, true) {
             self.emit(Event::Done);
         }
+    }
+
+    pub fn stopped(&mut self) {
+        self.break_off(Event::Stopped);
+    }
+
+    pub fn cut_short(&mut self) {
+        self.break_off(Event::CutShort);
+    }
+
+    fn break_off(&mut self, event: Event) {
+        self.flush();
+        self.memory.aborted = true;
+        self.emit(event);
     }
 
     pub fn error(&mut self) {
@@ -349,8 +355,4 @@ impl<'a> Output<'a> {
         self.memory.repeats.iter_mut().for_each(Repeats::next_message);
         self.memory.repeats[ToolCall as usize] = Repeats::default();
     }
-}
-
-pub fn token_count(value: Value) -> Option<TokenCount> {
-    value.number().filter(|count| *count >= 0.0).map(|count| TokenCount(count as u32))
 }

@@ -31,6 +31,8 @@ pub struct RequestBody {
     pub prompt: Option<Vec<String>>,
     pub model: Option<String>,
     pub is_for_a_model: bool,
+    /// It is a protocol's own housekeeping, whose response may look like an answer.
+    pub is_no_question: bool,
 }
 
 impl RequestBody {
@@ -48,6 +50,7 @@ impl RequestBody {
         let is_asking = request.has(FOR_A_MODEL) || (request.has(ASKING) && !request.has(PEOPLE));
         Self {
             is_for_a_model: request.has(MESSAGES) || (!texts.is_empty() && is_asking),
+            is_no_question: super::a2a::is_about_a_task(request),
             model: (1..=MODEL_NAME_BYTES).contains(&model.word().len()).then(|| model.to_text()),
             prompt: (!texts.is_empty()).then_some(texts),
         }

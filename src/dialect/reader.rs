@@ -16,7 +16,6 @@ pub struct Reader {
     stream: Stream,
     /// How many more frames may pass before a format must have been recognised.
     frames_left: usize,
-    saw_sse: bool,
 }
 
 impl Reader {
@@ -27,7 +26,6 @@ impl Reader {
             memory: Memory::default(),
             stream: Stream::new(hints),
             frames_left,
-            saw_sse: false,
         }
     }
 
@@ -42,7 +40,7 @@ impl Reader {
             return sink.event(Event::Restart);
         }
         self.frames_left = self.frames_left.saturating_sub(1);
-        self.saw_sse |= frame.framing == Framing::Sse;
+        self.memory.is_stream |= frame.framing == Framing::Sse;
         if frame.framing == Framing::Oversized
             || (frame.framing == Framing::Sse && frame.data.len() > EVENT_BYTES)
         {
@@ -107,7 +105,11 @@ impl Reader {
     }
 
     pub fn needs_end_event(&self) -> bool {
-        self.memory.aborted || self.stream.needs_end_event(self.memory.has_steps)
+        self.stream.has_dialect() && !self.memory.may_close
+    }
+
+    pub fn is_no_answer(&self) -> bool {
+        self.memory.is_no_answer
     }
 
     pub fn is_foreign(&self) -> bool {
@@ -115,7 +117,7 @@ impl Reader {
     }
 
     pub fn saw_stream(&self) -> bool {
-        self.saw_sse || self.stream.frames_read > 1
+        self.memory.is_stream || self.stream.frames_read > 1
     }
 }
 

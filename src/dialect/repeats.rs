@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 /// What a server may draw at the end of unfinished text. The last stands for half a character.
-const CURSORS: [char; 10] = ['▌', '▍', '▋', '▊', '█', '●', '…', '_', '|', '\u{fffd}'];
+const CURSORS: [char; 12] = ['▏', '▎', '▌', '▍', '▋', '▊', '█', '●', '…', '_', '|', '\u{fffd}'];
 /// With only two deltas to go by, a shorter one may begin the next by chance.
 const SHORTEST_LONE_SNAPSHOT: usize = 8;
 const SHORTEST_WHOLE: usize = 24;
@@ -44,7 +44,7 @@ impl Repeats {
         }
         self.count = self.count.saturating_add(1);
         self.bytes = self.bytes.saturating_add(text.len());
-        self.digest = roll(self.digest, text);
+        self.digest = roll(self.digest, text.as_bytes());
         if self.mode == Mode::Deltas {
             return Cow::Borrowed(text);
         }
@@ -105,7 +105,7 @@ impl Repeats {
         text.len() == self.bytes
             && self.bytes >= SHORTEST_WHOLE
             && self.count >= FEWEST_DELTAS_IN_A_WHOLE
-            && roll(0, text) == self.digest
+            && roll(0, text.as_bytes()) == self.digest
     }
 }
 
@@ -119,6 +119,6 @@ pub fn without_cursor(text: &str) -> &str {
 }
 
 /// A digest that does not depend on how the text was cut.
-fn roll(digest: u64, text: &str) -> u64 {
-    text.bytes().fold(digest, |digest, byte| (digest ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3))
+pub fn roll(digest: u64, text: &[u8]) -> u64 {
+    text.iter().fold(digest, |digest, &byte| (digest ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3))
 }

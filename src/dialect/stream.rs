@@ -69,7 +69,9 @@ impl Stream {
         if frame.framing != Framing::Element {
             self.learn(name, json, out);
         }
-        if self.is_from_a_model() && !is_prefixed_line && (event == "error" || is_error(own_type, json)) {
+        // A Realtime error is about one of the page's own messages. A response that fails says so itself.
+        let may_fail = self.is_from_a_model() && !is_prefixed_line && self.format != Format::OpenaiRealtime;
+        if may_fail && (event == "error" || is_error(own_type, json)) {
             if self.format == Format::Unknown {
                 self.format =
                     if frame.framing == Framing::Aws { Format::Bedrock } else { error_format(json) };
@@ -136,13 +138,14 @@ impl Stream {
 
     fn learn(&mut self, name: &str, json: Value, out: &mut Output) {
         let is_read_otherwise = matches!(self.format, Format::Custom | Format::Text)
+            // What these send besides the answer is progress, or the user's own speech.
+            || matches!(self.format, Format::A2a | Format::Chatkit | Format::OpenaiRealtime | Format::GeminiLive)
             || (self.dialect.is_some() && out.has_sent() && !self.learner.has_learned());
         if is_read_otherwise || !self.is_from_a_model() {
             return;
         }
         self.learner.read(name, json, out);
-        // A2A leaves it to each agent whether its status messages hold progress or the answer's deltas.
-        if self.dialect.is_none() || self.format == Format::A2a {
+        if self.dialect.is_none() {
             self.choose(false, out);
         }
         if self.dialect.is_none() && self.learner.has_learned() {
@@ -152,7 +155,7 @@ impl Stream {
 
     fn choose(&mut self, is_at_end: bool, out: &mut Output) {
         self.learner.choose(is_at_end, out);
-        if self.learner.has_learned() && !matches!(self.format, Format::A2a | Format::Custom) {
+        if self.learner.has_learned() && self.format != Format::Custom {
             self.format = Format::Learned;
         }
     }
@@ -172,13 +175,8 @@ impl Stream {
         self.learner = Learner::default();
     }
 
-    pub fn needs_end_event(&self, has_steps: bool) -> bool {
-        match self.dialect.filter(|_| self.format != Format::Custom).map(|dialect| dialect.format) {
-            None | Some(Format::Langgraph) => false,
-            // Its adapters for other frameworks send text parts alone, with no steps and no end.
-            Some(Format::AiSdkData) => has_steps,
-            Some(_) => true,
-        }
+    pub fn has_dialect(&self) -> bool {
+        self.dialect.is_some() && self.format != Format::Custom
     }
 
     fn is_from_a_model(&self) -> bool {

@@ -61,7 +61,8 @@ const FINISH_REASONS: [(FinishReason, &str); 4] = [
     (
         FinishReason::Length,
         "length max_tokens max_output_tokens limit model_length model_context_window_exceeded \
-         max_completion_tokens max_prompt_tokens error_limit incomplete budget_exceeded",
+         max_completion_tokens max_prompt_tokens error_limit incomplete budget_exceeded continuation \
+         requires_continuation",
     ),
     (FinishReason::ToolCalls, "tool_calls tool-calls tool_call tool_use function_call requires_action"),
     (

@@ -34,7 +34,10 @@ impl Meter {
         let server_rate = server.and_then(|server| server.tokens_per_second);
         generation::keep_only_generation(&mut chunks, &opinion, server_rate, &main_thread.frozen);
         let is_speculative = transcript.is_speculative;
-        let pattern = delivery::pattern(&chunks, &delivery::Context { main_thread, server, is_speculative });
+        let pattern = delivery::pattern(
+            &chunks,
+            &delivery::Context { main_thread, server, is_speculative, is_spoken: self.has_audio() },
+        );
         let timing = self.timing(surroundings, outcome);
         let speed_context = speed::Context {
             pattern: &pattern,
@@ -66,7 +69,7 @@ impl Meter {
             error_kind,
             gave_up: Wait {
                 outcome,
-                was_shown: timing.first_visible_ms.is_some(),
+                was_shown: timing.first_visible_ms.is_some() || self.has_audio(),
                 has_answer: timing.first_answer_ms.is_some(),
                 visible_unavailable: timing.visible_unavailable,
             }
@@ -112,6 +115,10 @@ impl Meter {
 
     fn timing(&self, surroundings: &Surroundings, outcome: Outcome) -> Timing {
         let output = &self.transcript.output;
+        let mut marks = self.marks.clone();
+        if let Some(at) = self.transcript.first_audio_at {
+            marks.entry("first-audio".to_owned()).or_insert(at);
+        }
         Timing {
             user_action_ms: surroundings.place.map(|place| place.action),
             headers_ms: self.headers_at,
@@ -134,7 +141,7 @@ impl Meter {
             },
             tool_waits: output.waits.for_tools.clone(),
             model_waits: output.waits.for_model.clone(),
-            marks: self.marks.clone(),
+            marks,
         }
     }
 

@@ -39,20 +39,23 @@ pub fn cadence(
     thresholds: Thresholds,
     main_thread: &MainThread,
 ) -> Cadence {
-    let gaps = || chunks.iter().filter_map(|chunk| Some(Interval::between(chunk.at - chunk.gap?, chunk.at)));
-    let gap_ms = Gaps::of(gaps().map(|gap| gap.duration_ms).collect());
+    let gap = |chunk: &Chunk| Some(Interval::between(chunk.at - chunk.gap?, chunk.at));
+    let gap_ms = Gaps::of(chunks.iter().filter_map(gap).map(|gap| gap.duration_ms).collect());
     let shortest_stall =
         thresholds.stall.max(Millis(gap_ms.map_or(0.0, |gaps| gaps.p50.0) * thresholds.stall_factor));
     // While the page was blocked, text may well have been waiting for it.
-    let is_stall =
-        |gap: &Interval| gap.duration_ms - main_thread.blocked(gap.at_ms, gap.end()).1 > shortest_stall;
+    let stall = |chunk: &Chunk| {
+        gap(chunk).filter(|gap| {
+            chunk.silence.rounded() - main_thread.blocked(gap.at_ms, gap.end()).1 > shortest_stall
+        })
+    };
     let awake_at = |at: Millis| at - frozen_time(main_thread, Millis::ZERO, at);
     let tokens: TokenCount = chunks.iter().map(|chunk| chunk.tokens).sum();
     Cadence {
         chunks: chunks.len() as u32,
         gap_ms,
         tokens_per_chunk: (!chunks.is_empty()).then(|| f64::from(tokens.0) / chunks.len() as f64),
-        stalls: gaps().filter(is_stall).collect(),
+        stalls: chunks.iter().filter_map(stall).collect(),
         reader_wait_ms: first_answer.map(|start| {
             let readable = chunks.iter().filter(|chunk| chunk.has(OutputKind::Answer) && chunk.at >= start);
             reader_wait(

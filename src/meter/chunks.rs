@@ -14,6 +14,8 @@ pub struct Chunk {
     /// The time since the chunk before, in which this one's tokens were generated. `None` for the first chunk,
     /// and wherever that time went into something else. Every rate, gap and stall is taken from these.
     pub gap: Option<Millis>,
+    /// The longest part of the gap in which no sound came either.
+    pub silence: Millis,
     pub tokens: TokenCount,
     pub answer_tokens: TokenCount,
     /// By kind: it holds some.
@@ -44,7 +46,13 @@ pub fn chunks(output: &Output, tokens: &[TokenCount]) -> Vec<Chunk> {
     for (piece, &tokens) in output.pieces.iter().zip(tokens) {
         if piece.opens_chunk {
             let gap = chunks.last().filter(|_| !piece.follows_pause).map(|last| piece.at - last.at);
-            chunks.push(Chunk { at: piece.at, gap, is_blank: true, ..Chunk::default() });
+            chunks.push(Chunk {
+                at: piece.at,
+                gap,
+                silence: piece.silence,
+                is_blank: true,
+                ..Chunk::default()
+            });
         }
         let Some(chunk) = chunks.last_mut() else { continue };
         chunk.tokens = chunk.tokens + tokens;

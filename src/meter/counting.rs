@@ -1,11 +1,9 @@
 //! Shares the tokens of the joined text out among the reads that brought them.
 
-use super::output::{Output, Piece};
+use super::output::{KINDS, Output, Piece};
 use crate::estimate::estimate_tokens;
-use crate::report::{OutputKind, TokenSource};
+use crate::report::TokenSource;
 use crate::units::TokenCount;
-
-const KINDS: [OutputKind; 3] = [OutputKind::Answer, OutputKind::Reasoning, OutputKind::ToolCall];
 
 /// The byte offset at which each token of a text ends.
 pub type TokenEnds = Vec<u32>;

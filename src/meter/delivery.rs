@@ -43,6 +43,8 @@ pub struct Context<'a> {
     pub main_thread: &'a MainThread,
     pub server: Option<ServerTimings>,
     pub is_speculative: bool,
+    /// A transcript comes in clumps by itself, between the pieces of its sound.
+    pub is_spoken: bool,
 }
 
 pub struct Pattern {
@@ -168,7 +170,7 @@ pub fn pattern(chunks: &[Chunk], context: &Context) -> Pattern {
     let tokens_an_event = total_tokens(chunks).0 / total_events(chunks).max(1);
     let delivery = match is_clumped {
         true if is_by_page => Delivery::MainThread,
-        true if by_page + unwatched > clumped / 2 => Delivery::Unknown,
+        true if by_page + unwatched > clumped / 2 || context.is_spoken => Delivery::Unknown,
         true => Delivery::Buffered,
         false if tokens_an_event >= BATCH_TOKENS_AN_EVENT && pauses > bursts.len() / 2 => Delivery::Batched,
         false if bursts.len() < 2 => Delivery::Unknown,

@@ -6,7 +6,7 @@ use super::outcome::{Ending, is_failure_status};
 use super::transcript::Transcript;
 use crate::dialect::{Decoder, Event, Extracted, Hints, RequestBody, Sink};
 use crate::limits::{Limit, PROMPT_BYTES};
-use crate::report::{Format, OutputKind};
+use crate::report::{FinishReason, Format, OutputKind};
 use crate::scan::find;
 use crate::units::Millis;
 use serde::Deserialize;
@@ -51,6 +51,7 @@ pub struct Meter {
     pub(super) requested_model: Option<String>,
     /// `None` where nobody has read the request's body.
     is_for_a_model: Option<bool>,
+    is_no_question: bool,
     reasoning_tags: Vec<(String, String)>,
     interest: Interest,
     extractor: Option<Extractor>,
@@ -101,6 +102,7 @@ impl Meter {
             prompt: None,
             requested_model: None,
             is_for_a_model: (interest == Interest::ProvenRoute).then_some(true),
+            is_no_question: false,
             reasoning_tags: Vec::new(),
             interest,
             extractor,
@@ -115,6 +117,7 @@ impl Meter {
         if body.len() <= PROMPT_BYTES {
             let body = RequestBody::read(body);
             self.is_for_a_model = Some(body.is_for_a_model || self.is_for_a_model == Some(true));
+            self.is_no_question = body.is_no_question;
             (self.prompt, self.requested_model) = (body.prompt, body.model);
         }
     }
@@ -122,6 +125,7 @@ impl Meter {
     /// Takes what another meter knows of the same request, for a response that is read again in another way.
     pub fn take_request_from(&mut self, other: Self) {
         (self.prompt, self.requested_model, self.marks) = (other.prompt, other.requested_model, other.marks);
+        self.is_no_question = other.is_no_question;
     }
 
     /// Adds pairs of tags that open and close a model's reasoning. Call it before the first read.
@@ -205,6 +209,9 @@ impl Meter {
     pub fn relevance(&self) -> Relevance {
         let is_expected = self.interest > Interest::StreamingType;
         match self.end {
+            _ if self.is_no_question => Relevance::Ignored,
+            None if self.decoder.is_no_answer() => Relevance::Undecided,
+            Some(_) if self.decoder.is_no_answer() => Relevance::Ignored,
             _ if self.format() != Format::Unknown || self.interest == Interest::Requested => {
                 Relevance::Reported
             }
@@ -220,9 +227,21 @@ impl Meter {
         self.format() == Format::Unknown && self.first_byte_at.is_some() && !self.has_failed()
     }
 
-    /// The format's own end, or an error, has come.
+    /// The format's own end, a cancellation or an error has come.
     pub fn is_over(&self) -> bool {
-        self.transcript.is_done || self.transcript.has_error
+        self.transcript.is_done || self.transcript.has_error || self.transcript.broken_off.is_some()
+    }
+
+    /// The format has ended on a tool call, so on a channel that stays open the answer is still to come.
+    pub fn awaits_tool(&self) -> bool {
+        let transcript = &self.transcript;
+        let has_called = transcript.finish_reason == Some(FinishReason::ToolCalls);
+        has_called && transcript.is_done && !transcript.has_error && transcript.broken_off.is_none()
+    }
+
+    /// Some of the answer came as sound.
+    pub fn has_audio(&self) -> bool {
+        self.transcript.first_audio_at.is_some()
     }
 
     /// How many reads have completed some output.

@@ -7,6 +7,8 @@ use crate::limits::TEXT_BYTES;
 use crate::report::OutputKind;
 use crate::units::{Millis, TokenCount};
 
+pub const KINDS: [OutputKind; 3] = [OutputKind::Answer, OutputKind::Reasoning, OutputKind::ToolCall];
+
 /// White space, or text without a word, that comes this long before the first word keeps the line alive.
 const SHORTEST_BLANK_LEAD: Millis = Millis(250.0);
 const SHORTEST_WORDLESS_LEAD: Millis = Millis(500.0);
@@ -21,6 +23,8 @@ pub struct Piece {
     pub opens_chunk: bool,
     /// The time since the chunk before did not go into generating this one.
     pub follows_pause: bool,
+    /// The longest time since the piece before in which neither text nor sound came.
+    pub silence: Millis,
     pub ends_inside_event: bool,
     pub is_blank: bool,
     /// None are left of a draft that was replaced.
@@ -35,6 +39,8 @@ pub struct Channel {
     pub text: String,
     pub first_at: Option<Millis>,
     estimator: Estimator,
+    /// The length and the estimate that the text had when the latest round began.
+    before_round: (usize, Estimator),
 }
 
 #[derive(Default)]
@@ -46,6 +52,8 @@ pub struct Output {
     /// The estimated tokens of the chunks that follow no pause, and the time that they took.
     pub generated: (TokenCount, Millis),
     channels: [Channel; 3],
+    heard_at: Millis,
+    silence: Millis,
     read_has_output: bool,
     frame_has_output: bool,
     is_paused: bool,
@@ -89,6 +97,17 @@ impl Output {
 
     pub fn begin_frame(&mut self) {
         self.frame_has_output = false;
+    }
+
+    pub fn begin_round(&mut self) {
+        for channel in &mut self.channels {
+            channel.before_round = (channel.text.len(), channel.estimator.clone());
+        }
+    }
+
+    /// Text or sound came.
+    pub fn hear(&mut self, at: Millis) {
+        self.silence = self.silence.max(at - std::mem::replace(&mut self.heard_at, at));
     }
 
     /// The time from the last output to the next is not generation.
@@ -146,6 +165,8 @@ impl Output {
             self.generated = (tokens + estimate, span + at - self.last_at().unwrap_or(at));
         }
 
+        self.hear(at);
+        let silence = std::mem::take(&mut self.silence);
         let events = u32::from(!self.frame_has_output);
         let bytes = text.len() as u32;
         match self.pieces.last_mut() {
@@ -160,6 +181,7 @@ impl Output {
                 kind,
                 opens_chunk: !self.read_has_output,
                 follows_pause: self.chunk_follows_pause,
+                silence,
                 ends_inside_event: false,
                 is_blank: !has_text,
                 bytes,
@@ -193,15 +215,27 @@ impl Output {
         self.last_word_at = None;
     }
 
-    /// The draft's pieces keep their times, since the page showed them.
-    pub fn drop_draft(&mut self) {
-        let answer = &mut self.channels[OutputKind::Answer as usize];
-        *answer = Channel { first_at: answer.first_at, ..Channel::default() };
-        let drafted = self.pieces.iter_mut().rev().take_while(|piece| piece.bytes > 0);
-        for piece in drafted.filter(|piece| piece.kind == OutputKind::Answer) {
-            (piece.bytes, piece.estimate) = (0, TokenCount(0));
+    /// Takes back this round's text of one kind. Its pieces keep their times, since the page showed them.
+    pub fn drop_draft(&mut self, kind: OutputKind) {
+        let channel = &mut self.channels[kind as usize];
+        let (kept, estimator) = channel.before_round.clone();
+        let mut bytes = (channel.text.len() - kept) as u32;
+        let mut tokens = channel.estimator.tokens() - estimator.tokens();
+        channel.text.truncate(kept);
+        channel.estimator = estimator;
+        for piece in self.pieces.iter_mut().rev() {
+            if bytes == 0 {
+                break;
+            }
+            if piece.kind == kind {
+                (piece.bytes, bytes) = (piece.bytes.saturating_sub(bytes), bytes.saturating_sub(piece.bytes));
+                (piece.estimate, tokens) = (piece.estimate - tokens, tokens - piece.estimate);
+                piece.follows_pause = true;
+            }
         }
-        (self.sentences, self.first_sentence_at) = Default::default();
+        if kind == OutputKind::Answer && kept == 0 {
+            (self.sentences, self.first_sentence_at) = Default::default();
+        }
         self.pause();
     }
 

@@ -37,7 +37,11 @@ pub fn second_opinion(
     if reasoning.0 > streamed.0.saturating_mul(2) {
         (opinion.hidden_tokens, opinion.hides_reasoning) = (reasoning - streamed, true);
     }
-    let is_comparable = is_complete && !transcript.more_choices && transcript.limits.is_empty();
+    // Sound is billed as output too.
+    let is_comparable = is_complete
+        && transcript.first_audio_at.is_none()
+        && !transcript.more_choices
+        && transcript.limits.is_empty();
     let Some(billed) = usage.output.filter(|billed| is_comparable && billed.0 > 0) else { return opinion };
 
     let ours: TokenCount = by_kind.into_iter().sum();

@@ -1,9 +1,9 @@
 //! Everything that a stream's events have said so far.
 
-use super::output::Output;
+use super::output::{KINDS, Output};
 use crate::dialect::Event;
 use crate::limits::Limit;
-use crate::report::{FinishReason, OutputKind, ProviderTokens, ServerTimings};
+use crate::report::{FinishReason, Outcome, OutputKind, ProviderTokens, ServerTimings};
 use crate::units::Millis;
 
 #[derive(Default)]
@@ -17,13 +17,17 @@ pub struct Transcript {
     pub server: Option<ServerTimings>,
     pub finish_reason: Option<FinishReason>,
     pub is_done: bool,
+    /// `Aborted` or `Truncated`, where the stream itself says so.
+    pub broken_off: Option<Outcome>,
     pub has_error: bool,
+    pub first_audio_at: Option<Millis>,
     pub more_choices: bool,
     /// The model did work that is billed and not streamed.
     pub has_unseen_work: bool,
     /// The response holds several calls to the model, so its usage may be of any of them.
     pub has_rounds: bool,
     pub is_speculative: bool,
+    calls_before_round: u32,
     outputs_since_finish: u32,
     is_between_rounds: bool,
     pub limits: Vec<Limit>,
@@ -39,12 +43,25 @@ impl Transcript {
             Event::Output(kind, text) => self.record_output(at, kind, text),
             Event::AnswerWasReasoning => self.output.turn_answer_into_reasoning(),
             Event::Arrival(_) => self.output.begin_read(),
-            Event::AnswerWasDraft => self.output.drop_draft(),
+            Event::AnswerWasDraft => self.output.drop_draft(OutputKind::Answer),
+            Event::RoundWasDraft => {
+                // The provider bills what was taken back.
+                (self.tool_calls, self.has_rounds) = (self.calls_before_round, true);
+                KINDS.into_iter().for_each(|kind| self.output.drop_draft(kind));
+            }
+            Event::Audio => {
+                self.first_audio_at.get_or_insert(at);
+                self.output.hear(at);
+            }
             Event::OutputWasPreamble if self.output.channel(OutputKind::Answer).first_at.is_some() => {
                 self.output.pause_from_start();
             }
             Event::OutputWasPreamble => self.output = Output::default(),
             Event::Restart => self.forget_events(),
+            Event::Reread => {
+                let Self { model, response_id, usage, server, limits, .. } = std::mem::take(self);
+                *self = Self { model, response_id, usage, server, limits, ..Self::default() };
+            }
             Event::ToolCall => {
                 self.tool_calls = self.tool_calls.saturating_add(1);
                 self.output.begin_tool_call(at);
@@ -62,9 +79,10 @@ impl Transcript {
                 self.has_unseen_work = true;
                 self.output.pause();
             }
-            Event::Round if self.output.pieces.is_empty() => {}
+            Event::Round if self.output.pieces.is_empty() && self.tool_calls == 0 => self.is_done = false,
             Event::Round => {
-                self.is_done = false;
+                (self.is_done, self.calls_before_round) = (false, self.tool_calls);
+                self.output.begin_round();
                 self.end_round();
             }
             Event::Model(name) => _ = self.model.get_or_insert_with(|| name.into()),
@@ -74,6 +92,8 @@ impl Transcript {
             Event::Speculative => self.is_speculative = true,
             Event::Finish(reason) => self.finish(at, reason),
             Event::Done => self.is_done = true,
+            Event::Stopped => self.broken_off = Some(Outcome::Aborted),
+            Event::CutShort => _ = self.broken_off.get_or_insert(Outcome::Truncated),
             Event::Error => self.has_error = true,
             Event::MoreChoices => self.more_choices = true,
             Event::Cut(limit) => self.note_limit(limit),

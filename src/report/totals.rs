@@ -7,7 +7,11 @@ use crate::units::TokenCount;
 /// These leave what they read from the cache, or write to it, out of their input count.
 const CACHE_APART: [Format; 2] = [Format::Anthropic, Format::Bedrock];
 /// These leave reasoning out of their output count.
-const REASONING_APART: [Format; 3] = [Format::Gemini, Format::GeminiInteractions, Format::GoogleAdk];
+const REASONING_APART: [Format; 5] = {
+    use Format::*;
+    // Only Google's kit puts usage into A2A.
+    [Gemini, GeminiInteractions, GeminiLive, GoogleAdk, A2a]
+};
 /// The screen was not being followed, so text that had arrived may well have been seen.
 const UNWATCHED: [VisibleUnavailable; 5] = {
     use VisibleUnavailable::*;

@@ -23,6 +23,9 @@ pub struct Heard {
     pub timings: Option<ServerTimings>,
     pub finish: Option<FinishReason>,
     pub done: bool,
+    pub broken_off: Option<&'static str>,
+    /// The length of the answer when the latest round began.
+    pub before_round: usize,
     pub error: bool,
     pub more_choices: bool,
     pub cuts: Vec<Limit>,
@@ -34,12 +37,18 @@ pub struct Heard {
 impl Sink for Heard {
     fn event(&mut self, event: Event<'_>) {
         match event {
-            Event::Frame | Event::Arrival(_) | Event::ToolResult | Event::UnseenWork | Event::Speculative => {
-            }
-            Event::Restart => *self = Self::default(),
-            Event::AnswerWasDraft => self.answer.clear(),
+            Event::Frame
+            | Event::Arrival(_)
+            | Event::ToolResult
+            | Event::UnseenWork
+            | Event::Speculative
+            | Event::Audio => {}
+            Event::Restart | Event::Reread => *self = Self::default(),
+            Event::AnswerWasDraft | Event::RoundWasDraft => self.answer.truncate(self.before_round),
+            Event::Stopped => self.broken_off = Some("aborted"),
+            Event::CutShort => self.broken_off = Some("truncated"),
             Event::OutputWasPreamble => self.reasoning.clear(),
-            Event::Round => self.done = false,
+            Event::Round => (self.done, self.before_round) = (false, self.answer.len()),
             Event::Id(id) => _ = self.id.get_or_insert(id.into()),
             Event::Output(kind, text) => {
                 assert!(!text.is_empty(), "output is never empty");
@@ -95,6 +104,7 @@ impl Heard {
     pub fn outcome(&self) -> &'static str {
         match self {
             Self { error: true, .. } => "error",
+            Self { broken_off: Some(outcome), .. } => outcome,
             Self { needs_end: true, done: false, .. } => "truncated",
             _ => "complete",
         }

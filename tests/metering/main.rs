@@ -9,6 +9,8 @@ mod generation;
 mod late_reads;
 mod outcomes;
 mod properties;
+mod protocols;
 mod recordings;
 mod speed;
 mod streams;
+mod voice;
