@@ -1,6 +1,7 @@
-// What the observers' `describe` functions make of a request.
+// What the observers' `describe` functions make of a request, and the trace that it is in.
 import type { Channel, Observer } from '../common/link.js';
 import type { Description } from '../common/options.js';
+import { type TraceParent, traceParentIn } from '../common/trace-parent.js';
 import { callUser } from './warnings.js';
 
 type Labels = Record<string, string>;
@@ -9,6 +10,7 @@ export interface Described {
   /** Undefined where nobody changed it. */
   url?: string;
   labels: Map<Observer, Labels>;
+  traceParent?: TraceParent;
 }
 
 export function textLabels(labels: object | undefined): Labels {
@@ -17,7 +19,7 @@ export function textLabels(labels: object | undefined): Labels {
 }
 
 export function describeChannel({ url, method, headers, observers }: Channel): Described {
-  const described: Described = { labels: new Map() };
+  const described: Described = { labels: new Map(), traceParent: traceParentIn(headers) };
   for (const observer of url ? observers : []) {
     const ask = (url: string): Description | undefined =>
       callUser('describe', () => observer.options.describe?.({ url, method, headers: new Headers(headers) }));

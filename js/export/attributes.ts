@@ -1,4 +1,4 @@
-// The attributes that the OpenTelemetry GenAI conventions put on every client metric.
+// The attributes that the OpenTelemetry GenAI conventions put on every client metric and span.
 import type { SavedReport } from '../common/saved.js';
 import type { Format } from '../generated/report.js';
 
@@ -15,7 +15,7 @@ const PROVIDER_BY_HOST: [RegExp, string][] = [
   [/^api\.cohere\.(com|ai)$/, 'cohere'],
   [/^api\.deepseek\.com$/, 'deepseek'],
   [/^api\.groq\.com$/, 'groq'],
-  [/^api\.mistral\.ai$/, 'mistral_ai'],
+  [/^api\.mistral\.ai$/, 'mistral'],
   [/^api\.moonshot\.(ai|cn)$/, 'moonshot_ai'],
   [/^api\.perplexity\.ai$/, 'perplexity'],
   [/^api\.x\.ai$/, 'x_ai'],
@@ -59,7 +59,8 @@ function serverOf(url: string | null): { address: string; port: number } | undef
 export function commonAttributes({ request, outcome, timing }: SavedReport, provider?: string): Attributes {
   const requested = request.requestedModel ?? request.model;
   // Where nothing came back, the report's model is the request's.
-  const responding = outcome === 'complete' || timing.firstOutputMs != null ? request.model : null;
+  const responding =
+    outcome === 'complete' || outcome === 'unknown' || timing.firstOutputMs != null ? request.model : null;
   const server = serverOf(request.url);
   const byHost = server && PROVIDER_BY_HOST.find(([host]) => host.test(server.address))?.[1];
   return {
@@ -77,4 +78,12 @@ export function errorAttributes({ outcome, errorKind, request }: SavedReport): A
   return {
     'error.type': errorKind === 'http' && request.status ? `${request.status}` : (errorKind ?? '_OTHER'),
   };
+}
+
+export const hasFailed = ({ outcome }: SavedReport): boolean =>
+  outcome === 'error' || outcome === 'truncated';
+
+/** A reply that was not streamed is one event. A stream that a proxy held is one chunk too, but of many events. */
+export function wasStreamed({ cadence, trace }: SavedReport): boolean {
+  return cadence.chunks > 1 || (trace?.chunks.some(([, , , events]) => events > 1) ?? false);
 }

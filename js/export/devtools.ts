@@ -2,6 +2,7 @@
 import type { SavedReport } from '../common/saved.js';
 import type { Interval, Phase, Role } from '../generated/report.js';
 import { PHASES } from '../views/wording.js';
+import { hasFailed } from './attributes.js';
 import { backendSteps } from './backend-steps.js';
 import { endOf, finishOf, isReply, precedesRequest, stretchesOf } from './timeline.js';
 
@@ -48,7 +49,7 @@ function detailsOf(report: SavedReport): object {
 }
 
 function draw(report: SavedReport): void {
-  const { turn, request, timing, outcome } = report;
+  const { turn, request, timing } = report;
   // Not `performance.timeOrigin`, which falls behind while a computer sleeps.
   const requestAt = report.startedAt - (Date.now() - performance.now());
   const bar = (label: string, interval: Interval, track: string, color: Color, details?: object): void => {
@@ -61,9 +62,8 @@ function draw(report: SavedReport): void {
   const atMs = Math.min(stretches[0]?.atMs ?? 0, isReply(report) ? (timing.userActionMs ?? 0) : 0);
   const durationMs = Math.max(finishOf(report), ...stretches.slice(-1).map(endOf)) - atMs;
   const track = TRACKS[turn?.role ?? 'reply'];
-  const hasFailed = outcome === 'error' || outcome === 'truncated';
   const label = `${request.model ?? 'Answer'}${report.simulated ? ' (simulated)' : ''}`;
-  bar(label, { atMs, durationMs }, track, hasFailed ? 'error' : 'primary-dark', detailsOf(report));
+  bar(label, { atMs, durationMs }, track, hasFailed(report) ? 'error' : 'primary-dark', detailsOf(report));
   for (const stretch of stretches) bar(PHASES[stretch.name].label, stretch, track, COLORS[stretch.name]);
 
   for (const wait of timing.toolWaits) bar('Tool wait', wait, 'Tool waits', COLORS.tool);

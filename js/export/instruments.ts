@@ -42,6 +42,9 @@ type Name =
   | `${'input' | 'output' | 'cacheRead' | 'cacheWrite' | 'reasoning'}Usage`
   | 'visibleLatency'
   | 'lastVisible'
+  | 'total'
+  | 'backendStep'
+  | 'findings'
   | 'firstAnswer'
   | 'gaveUpAfter'
   | 'phase'
@@ -98,6 +101,9 @@ export function createInstruments(meter: Meter): Instruments {
     reasoningUsage: usage('reasoning.output_tokens', 'Output tokens spent on reasoning'),
     visibleLatency: wait('visible_latency', "From the user's action to the first answer text on screen"),
     lastVisible: wait('time_to_last_visible', 'From the request to the end of the answer on screen'),
+    total: wait('total_time', "From the user's action to the end of the answer on screen"),
+    backendStep: wait('backend_step.duration', 'One step that the backend named', SECONDS),
+    findings: counter('streamgauge.findings', '{reply}', 'Replies that had a finding'),
     gaveUpAfter: wait('gave_up_after', 'How long a user waited who stopped or left before any answer text'),
     firstAnswer: wait('time_to_first_answer', 'From the request to the first answer text'),
     phase: wait('phase.duration', 'One part of the time to the last visible text', SECONDS),

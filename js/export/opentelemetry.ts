@@ -1,8 +1,9 @@
+import { withTotals } from '../common/older-reports.js';
 import type { SavedReport } from '../common/saved.js';
 import { type Attributes, commonAttributes } from './attributes.js';
 import { type Meter, createInstruments } from './instruments.js';
-import { watchLeaving } from './leaving.js';
-import { recordExperience, recordInference } from './record.js';
+import { flushQuietly, watchLeaving } from './leaving.js';
+import { recordReport } from './record.js';
 
 export type { Meter };
 
@@ -32,8 +33,8 @@ type OnReport = (report: SavedReport) => void;
 const GAPS_A_TASK = 1000;
 
 /** The times between chunks, without those in which a tool ran. A merged trace no longer has them. */
-function chunkGaps({ trace, limits }: SavedReport): number[] {
-  if (!trace || limits.includes('trace')) return [];
+function chunkGaps({ trace, limits, turn }: SavedReport): number[] {
+  if (!trace || limits.includes('trace') || turn?.role === 'aside') return [];
   const times = [...new Set(trace.chunks.map(([atMs]) => atMs))];
   const waitMiddles = trace.toolWaits.map(({ atMs, durationMs }) => atMs + durationMs / 2);
   return times.slice(1).flatMap((end, index) => {
@@ -44,6 +45,10 @@ function chunkGaps({ trace, limits }: SavedReport): number[] {
 
 function attributesOf(report: SavedReport, { provider, labels = [] }: OpenTelemetryOptions): Attributes {
   const attributes = commonAttributes(report, provider);
+  const { device, browser } = report.page;
+  for (const [name, value] of Object.entries({ role: report.turn?.role, device, browser })) {
+    if (value) attributes[`streamgauge.${name}`] = value;
+  }
   for (const name of labels) {
     if (Object.hasOwn(report.labels, name))
       attributes[`streamgauge.label.${name}`] = `${report.labels[name]}`;
@@ -87,8 +92,7 @@ export function toOpenTelemetry(
     recordGaps(Infinity);
     if (!unflushed) return;
     unflushed = false;
-    // A collector that is down must not show up as an error of the page.
-    (async () => flushSdk?.())().catch(() => undefined);
+    flushQuietly(flushSdk);
   }
 
   const cannotWait = watchLeaving(flush);
@@ -96,8 +100,7 @@ export function toOpenTelemetry(
   return (report) => {
     if (report.simulated && !options.includeSimulated) return;
     const attributes = attributesOf(report, options);
-    recordInference(record, report, attributes);
-    recordExperience(record, report, attributes);
+    recordReport(record, withTotals(report), attributes);
     for (const gapMs of chunkGaps(report)) waitingGaps.push([gapMs, attributes]);
     unflushed = true;
     if (cannotWait(report)) flush();

@@ -31,6 +31,9 @@ async function open(t, { head, example } = {}) {
     '/collect': collect,
     '/v1/chat/completions': model,
     '/refused/chat/completions': refusing(401, MARKER),
+    '/stalling/chat/completions': paced(
+      answer.map(([atMs, bytes], at) => [atMs / 4 + (at > 8 ? 1000 : 0), bytes]),
+    ),
     '/endless/chat/completions': (_, response) =>
       response
         .writeHead(200, { 'content-type': 'text/event-stream' })
@@ -41,7 +44,7 @@ async function open(t, { head, example } = {}) {
   t.after(() => context.close().then(server.close));
   const page = await context.newPage();
   await page.goto(server.origin);
-  return { page, context, collect, model, origin: server.origin };
+  return { page, context, collect, model, origin: server.origin, routes: server.routes };
 }
 
 async function askWithMarkers(page, path) {
@@ -227,26 +230,144 @@ test("a backlog for a slow receiver on another origin leaves the page's beacons 
   assert.ok(Buffer.byteLength(collect.bodies.join('')) > 3 * 65_536);
 });
 
-test("the Sentry recipe puts its metrics in the request's trace", async (t) => {
+/** Sends a question to `path`, once the engine is there to time the paint, and gives the report. */
+function send(page, path, init) {
+  return page.evaluate(
+    async ([path, init]) => {
+      const { observe, start, startTurn } = window.streamgauge ?? (await import('/dist/index.js'));
+      await start({ tokenizer: 'estimate' }).end();
+      const reported = new Promise((resolve) => observe(resolve));
+      startTurn();
+      await window.ask(path, init);
+      return reported;
+    },
+    [path, init],
+  );
+}
+
+test("a real trace has the answer's tracks where the page's own marks are, and the page sees no entry", async (t) => {
+  const { page } = await open(t, { head: '<script src="/dist/streamgauge.js" data-debug></script>' });
+  await page.evaluate(() => {
+    const inner = fetch;
+    window.fetch = (...args) => {
+      console.timeStamp('before');
+      const sent = inner(...args);
+      console.timeStamp('after');
+      return sent;
+    };
+  });
+  await browser.startTracing(page, { categories: ['devtools.timeline'] });
+  const report = await send(page, '/stalling/chat/completions');
+  const stamps = JSON.parse(await browser.stopTracing()).traceEvents.filter(
+    ({ name }) => name === 'TimeStamp',
+  );
+  const bars = stamps.map(({ args }) => args.data).filter(({ trackGroup }) => trackGroup === 'streamgauge');
+  const [before, after] = ['before', 'after'].map(
+    (label) => stamps.findLast(({ args }) => args.data.message === label).ts,
+  );
+
+  const [whole, ...phases] = bars.filter(({ track, name }) => track === 'Replies' && name !== 'Answer');
+  assert.equal(whole.name, 'test-model');
+  assert.ok(JSON.parse(whole.devtools).stall.longestMs > 500);
+  for (const [label, phase] of Object.entries({ Server: 'server', Streaming: 'streaming' })) {
+    const { start, end } = phases.find(({ name }) => name === label);
+    const { durationMs } = report.diagnosis.phases.find(({ name }) => name === phase);
+    assertNear((end - start) / 1000, durationMs, 0.3, phase);
+    assert.ok(whole.start <= start && end <= whole.end);
+  }
+  // The report's start is in whole milliseconds of another clock.
+  const [stall] = bars.filter(({ track }) => track === 'Stalls');
+  const requestAt = stall.start - 1000 * report.cadence.stalls[0].atMs;
+  assert.ok(before - 3000 < requestAt && requestAt < after + 3000, `${[before, requestAt, after]}`);
+  assert.deepEqual(
+    await page.evaluate(() => ['mark', 'measure'].flatMap((type) => performance.getEntriesByType(type))),
+    [],
+  );
+});
+
+test("the real OpenTelemetry SDK delivers spans in the request's trace, also as the page is left", async (t) => {
+  const { page, collect, origin } = await open(t, { example: 'examples/opentelemetry/traces.js' });
+  await page.evaluate(
+    async () => void (await import('/example.js')).startTracing(`${location.origin}/collect`),
+  );
+  const [traceId, spanId] = ['a1'.repeat(16), 'b2'.repeat(8)];
+  const report = await send(page, '/v1/chat/completions', {
+    headers: { traceparent: `00-${traceId}-${spanId}-01` },
+  });
+  await askEndlessly(page);
+  await page.goto(`${origin}/elsewhere`);
+
+  const spans = () =>
+    collect.bodies.flatMap((body) =>
+      JSON.parse(body).resourceSpans[0].scopeSpans.flatMap(({ spans }) => spans),
+    );
+  await eventually(() => /"stringValue":"aborted"/.test(collect.bodies));
+  const named = await eventually(() => {
+    const inTrace = spans().filter((span) => span.traceId === traceId);
+    return inTrace[0] && Object.fromEntries(inTrace.reverse().map((span) => [span.name, span]));
+  });
+  assert.deepEqual(
+    ['chat turn', 'chat test-model', 'streaming'].map((name) => named[name].parentSpanId),
+    [spanId, named['chat turn'].spanId, named['chat test-model'].spanId],
+  );
+  assert.doesNotMatch(JSON.stringify(report), new RegExp(`${traceId}|${spanId}`));
+  assert.doesNotMatch(collect.bodies.join(), new RegExp(MARKER, 'i'));
+});
+
+test("the Sentry recipe puts the same spans in the request's trace", async (t) => {
   const { page, collect, model, origin } = await open(t, { example: 'examples/tracing/sentry.js' });
   await page.evaluate(
     async (dsn) => (await import('/example.js')).startSentry({ dsn, tunnel: '/collect' }),
     `${origin.replace('//', '//key@')}/1`,
   );
-  await page.evaluate(async () => {
-    const { observe } = await import('/dist/index.js');
-    await Promise.all([new Promise((reported) => observe(reported)), window.ask('/v1/chat/completions')]);
-  });
-  // Sentry would otherwise hold its metrics for five seconds.
-  await page.goto(`${origin}/elsewhere`);
-  const items = () =>
-    collect.bodies.flatMap((body) => body.split('\n')).flatMap((line) => JSON.parse(line).items ?? []);
-  const metric = await eventually(() => items().find(({ name }) => name === 'streamgauge.first_output'));
-  const [traceId] = model.requests[0].headers['sentry-trace'].split('-');
-  assert.deepEqual(
-    [metric.trace_id, metric.attributes.traceId.value, metric.value >= 100],
-    [traceId, traceId, true],
+  const { timing } = await send(page, '/v1/chat/completions');
+  const named = (wanted) =>
+    collect.bodies
+      .flatMap((body) => body.split('\n'))
+      .flatMap((line) => JSON.parse(line).items ?? [])
+      .find(({ name }) => name === wanted);
+  const [turn, answer, phase] = await Promise.all(
+    ['chat turn', 'chat test-model', 'streaming'].map((name) => eventually(() => named(name))),
   );
+  const [traceId, spanId] = model.requests[0].headers['sentry-trace'].split('-');
+  assert.deepEqual(
+    [phase.trace_id, turn.parent_span_id, answer.parent_span_id, phase.parent_span_id],
+    [traceId, spanId, turn.span_id, answer.span_id],
+  );
+  assertNear(1000 * (answer.end_timestamp - answer.start_timestamp), timing.endMs, 0.1);
+  assert.equal(answer.attributes['gen_ai.usage.output_tokens'].value, 20);
+});
+
+test('the PostHog recipe sends a flat record, also of an answer that the page leaves', async (t) => {
+  const { page, collect, origin, routes } = await open(t, { example: 'examples/tracing/posthog.js' });
+  routes['/e/'] = collect;
+  await page.evaluate(async () =>
+    (await import('/example.js')).startPostHog('key', {
+      api_host: location.origin,
+      advanced_disable_flags: true,
+      disable_compression: true,
+      disable_external_dependency_loading: true,
+      // PostHog takes a headless browser for a bot.
+      opt_out_useragent_filter: true,
+    }),
+  );
+  const { id, timing } = await send(page, '/v1/chat/completions');
+  await askEndlessly(page);
+  await page.goto(`${origin}/elsewhere`);
+
+  // A beacon's body is a form, with base64 in it.
+  const jsonOf = (body) => (body.startsWith('data=') ? atob(new URLSearchParams(body).get('data')) : body);
+  const recordWhere = (name, value) =>
+    collect.bodies
+      .map((body) => JSON.parse(jsonOf(body)))
+      .flatMap((sent) => sent.batch ?? sent)
+      .find(({ event, properties }) => event === 'llm_answer' && properties[name] === value)?.properties;
+  const record = await eventually(() => recordWhere('id', id));
+  assert.deepEqual(
+    [record['timing.visibleLatencyMs'], record['turn.role']],
+    [timing.visibleLatencyMs, 'reply'],
+  );
+  await eventually(() => recordWhere('page.closed', true));
 });
 
 test("the Datadog recipe's action holds the request's trace id", async (t) => {
@@ -273,7 +394,7 @@ test("the Datadog recipe's action holds the request's trace id", async (t) => {
     events().find(({ action }) => action?.target.name === 'streamgauge'),
   );
   assert.deepEqual(
-    [context.traceId, context.firstOutputMs >= 100],
+    [context.traceId, context['timing.firstOutputMs'] >= 100],
     [model.requests[0].headers.traceparent.split('-')[1], true],
   );
 });

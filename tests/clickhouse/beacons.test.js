@@ -26,7 +26,10 @@ const documented = [...read('docs/field-data.md').matchAll(/```sql\n(.*?)```/gs)
   statementsIn(sql),
 );
 const figuresBy = (by) => `SELECT * FROM figures(by = '${by}', days = 7)`;
-const queries = [...documented, ...['region', 'model', 'url', 'hour'].map(figuresBy)];
+const queries = [
+  ...documented,
+  ...['region', 'model', 'url', 'hour', 'version', 'device', 'browser', 'role'].map(figuresBy),
+];
 
 /** The rows of each query, in a new database that has been given these request bodies. */
 function query(bodies, queries) {
@@ -50,7 +53,7 @@ async function assertFiguresAgree(bodies) {
       Object.keys(groups),
     );
     for (const { name, ...row } of rows) {
-      assert.equal(Object.keys(row).length, 21);
+      assert.equal(Object.keys(row).length, 23);
       for (const [column, value] of Object.entries(row)) {
         const expected = column.split('_').reduce((part, key) => part?.[key], groups[name]) ?? null;
         // ClickHouse may parse a decimal to the neighbouring float.
@@ -110,6 +113,21 @@ test('they also agree over a day of mixed traffic, with later fields and a beaco
     JSON.stringify({ ...report, later: { field: 1 } }),
   );
   await assertFiguresAgree([lines.join('\n'), lines.slice(0, 500).join('\n')]);
+});
+
+test("the causes and the backend's steps are those of summarize", async () => {
+  const reports = mixedTraffic(1200, Date.now());
+  const [causes, [step]] = query(
+    [reports.map((report) => JSON.stringify(report)).join('\n')],
+    ['SELECT * FROM causes(days = 7)', 'SELECT * FROM backendSteps(days = 7)'],
+  );
+  const summary = await summarize(reports);
+  assert.equal(causes.length, 2);
+  for (const [index, { code, share }] of summary.causes.entries()) {
+    assert.equal(causes[index].code, code);
+    assertNear(causes[index].share, share, 1e-9, code);
+  }
+  assertNear(step.p75, summary.backendSteps[step.name].p75, 1e-9);
 });
 
 test("the edge's country becomes the region", async (t) => {

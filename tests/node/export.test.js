@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { MeterProvider, MetricReader } from '@opentelemetry/sdk-metrics';
 import { parse } from 'csv-parse/sync';
-import { toBeacon, toCsv, toOpenTelemetry } from '../../dist/export.js';
+import { toBeacon, toCsv, toOpenTelemetry, toRecord } from '../../dist/export.js';
 import { analyze, observe, summarize } from '../../dist/index.js';
+import { root } from '../../scripts/paths.js';
 import { assertNear } from '../support/assertions.js';
 import { chatEvent } from '../support/paced.js';
 import { eventually, receiver } from '../support/receiver.js';
@@ -57,6 +60,43 @@ test('CSV has the screen, and empty cells for a report that was saved without it
       ['', '', '', ''],
     ],
   );
+});
+
+test('the flat record has what a CSV row has, and both open a report of 0.1', () => {
+  const report = reportWith({
+    outcome: 'unknown',
+    labels: { release: '2.4' },
+    turn: { id: 't', index: 1, role: 'aside' },
+    page: { ...reportWith().page, visit: 'v', sampleRate: 0.1, device: 'phone', browser: 'webkit' },
+    'network.serverTiming': [700, 0, 700].map((durationMs) => ({
+      name: durationMs ? 'db' : 'hit',
+      durationMs,
+    })),
+  });
+  const record = toRecord(report);
+  assert.deepEqual(
+    ['version', 'outcome', 'gaveUp', 'turn.role', 'labels.release', 'phases.server'].map(
+      (name) => record[name],
+    ),
+    [report.version, 'unknown', false, 'aside', '2.4', 1000],
+  );
+  assert.deepEqual(
+    Object.entries(record).filter(([name]) => /^(backendSteps|page\.(?!hidden|closed))/.test(name)),
+    Object.entries({
+      'page.visit': 'v',
+      'page.sampleRate': 0.1,
+      'page.device': 'phone',
+      'page.browser': 'webkit',
+      'backendSteps.db': 1400,
+    }),
+  );
+  const old = JSON.parse(readFileSync(join(root, 'tests/fixtures/www/report-v1.json')));
+  for (const each of [report, old]) {
+    assert.deepEqual(
+      Object.entries(rows(toCsv([each], { includeSimulated: true }))[0]).filter(([, cell]) => cell),
+      Object.entries(toRecord(each)).map(([name, value]) => [name, `${value}`]),
+    );
+  }
 });
 
 test('a CSV cell that starts like a formula stays text', () => {
@@ -115,7 +155,7 @@ async function beaconTo(t, answers) {
   const received = [];
   const server = await serve({
     async '/collect'(request, response) {
-      received.push((await text(request)).match(/(?<=^\{"schema":1,"id":")\w+/gm).join());
+      received.push((await text(request)).match(/(?<="id":")\w+/g).join());
       const answer = answers.shift() ?? 200;
       if (answer === 'reset') request.socket.destroy();
       else if (answer !== 'never') response.writeHead(answer).end();
@@ -220,6 +260,28 @@ test('failures have an error type; aborted, hidden and simulated requests skew n
   assert.equal(metrics['streamgauge.visible_latency'], undefined);
 });
 
+test('an aside is counted with its tokens, and is in no figure of time or speed', async () => {
+  const metrics = await recorded([
+    reportWith({
+      turn: { id: 't', index: 1, role: 'aside' },
+      outcome: 'unknown',
+      page: { ...reportWith().page, sampleRate: 0.1, device: 'phone', browser: 'webkit' },
+      'tokens.provider': { input: 9, output: 105 },
+    }),
+  ]);
+  assert.deepEqual(
+    Object.keys(metrics).filter((name) => !name.endsWith('_tokens')),
+    ['streamgauge.requests'],
+  );
+  assert.equal(metrics['usage.output_tokens'][0].value, 105);
+  const [{ attributes }] = metrics['streamgauge.requests'];
+  assert.deepEqual(
+    ['role', 'outcome', 'device', 'browser', 'sample_rate'].map((name) => attributes[`streamgauge.${name}`]),
+    ['aside', 'unknown', 'phone', 'webkit', 0.1],
+  );
+  assert.equal(attributes['error.type'], undefined);
+});
+
 test("a failure has the request's model, and a reply that was not streamed has no first chunk", async () => {
   const refused = { outcome: 'error', errorKind: 'http', 'timing.firstOutputMs': null };
   const answered = { 'request.model': 'test-model-2026-10', 'request.requestedModel': 'test-model' };
@@ -253,12 +315,8 @@ test("a failure has the request's model, and a reply that was not streamed has n
 });
 
 test("usage is the provider's own, with cached input and reasoning included", async () => {
-  const usage = async (format, provider, model = 'any') => {
-    const report = reportWith({
-      'request.format': format,
-      'request.model': model,
-      'tokens.provider': provider,
-    });
+  const usage = async (format, provider) => {
+    const report = reportWith({ 'request.format': format, 'tokens.provider': provider });
     const metrics = await recorded([report]);
     return ['input', 'output', 'cache_read.input', 'cache_write.input', 'reasoning.output'].map((name) => {
       const [point] = metrics[`usage.${name}_tokens`] ?? [];
@@ -268,26 +326,21 @@ test("usage is the provider's own, with cached input and reasoning included", as
   };
   // The answer has 105 tokens by our own count.
   const apart = { input: 100, cachedInput: 80, cacheWrite: 10, output: 103, reasoning: 60 };
-  assert.deepEqual(await usage('openai-chat', apart), [100, 103, 80, 10, 60]);
-  assert.deepEqual(await usage('anthropic', apart), [190, 103, 80, 10, 60]);
-  assert.deepEqual(await usage('bedrock', apart), [190, 103, 80, 10, 60]);
+  assert.deepEqual(await usage('anthropic', { ...apart, output: 163 }), [190, 163, 80, 10, 60]);
   assert.deepEqual(await usage('gemini', apart), [100, 163, 80, 10, 60]);
-  assert.deepEqual(await usage('openai-chat', apart, 'grok-4'), [100, 163, 80, 10, 60]);
-  assert.deepEqual(
-    await usage('openai-chat', { ...apart, output: 163 }, 'x-ai/grok-4'),
-    [100, 163, 80, 10, 60],
-  );
-  assert.deepEqual(await usage('openai-chat', { ...apart, reasoning: 200 }), [100, 303, 80, 10, 200]);
   assert.deepEqual(await usage('openai-chat', null), Array(5).fill(undefined));
 });
 
-test('the visible figures and the users who gave up are those of summarize', async () => {
+test('the times, the causes and the users who gave up are those of summarize', async () => {
   const reports = mixedTraffic(1200);
   const [metrics, summary] = [await recorded(reports), await summarize(reports)];
   const total = (name, pick) => metrics[`streamgauge.${name}`].reduce((sum, point) => sum + pick(point), 0);
   for (const [name, { count, mean }, unit = 1000] of [
     ['visible_latency', summary.visibleLatencyMs],
     ['time_to_last_visible', summary.lastVisibleMs],
+    ['total_time', summary.totalMs],
+    ['backend_step.duration', summary.backendSteps.retrieval],
+    ['output_rate', summary.tokensPerSecond, 1],
     ['gave_up_after', summary.gaveUpAfterMs],
     ['screen.lag', summary.screen.lagMs],
     ['screen.update_gap', summary.screen.gapMs],
@@ -307,6 +360,18 @@ test('the visible figures and the users who gave up are those of summarize', asy
   const where = (name, wanted, pick) => (point) =>
     point.attributes[name] === wanted ? pick(point.value) : 0;
   assert.equal(total('requests', where('streamgauge.gave_up', 'true', Number)), summary.gaveUp);
+  const replies = total('requests', ({ attributes, value }) =>
+    (attributes['streamgauge.role'] ?? 'reply') === 'reply' ? value : 0,
+  );
+  assert.equal(summary.causes.length, 2);
+  for (const { code, share } of summary.causes) {
+    assertNear(
+      total('findings', where('streamgauge.finding.code', code, Number)) / replies,
+      share,
+      1e-9,
+      code,
+    );
+  }
   assert.equal(
     total(
       'phase.duration',
