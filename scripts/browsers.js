@@ -9,7 +9,7 @@ const PROGRAMS = {
     setting: 'CHROMIUM_PATH',
     names: ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'],
     elsewhere: '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
-    packages: ['chromium'],
+    packages: ['chromium', 'fonts-liberation'],
   },
   chromedriver: { setting: 'CHROMEDRIVER', names: ['chromedriver'], packages: ['chromium-driver'] },
   firefox: {
@@ -59,8 +59,11 @@ async function installWithApt(programs) {
     return attemptStep(`apt-get ${args.join(' ')}`, command, { quiet: true });
   };
   await aptGet('update');
-  // One at a time, since not every system has them all.
-  for (const program of programs) await aptGet('install', '-y', ...PROGRAMS[program].packages);
+  // The browsers recommend printing, speech and video, which are most of the download.
+  const install = (programs) => aptGet('install', '-y', '--no-install-recommends', ...packagesOf(programs));
+  if (await install(programs)) return;
+  // Not every system has them all.
+  for (const program of programs) await install([program]);
 }
 
 /** Installs the missing programs with apt where there is one, and returns a hint for each still missing. */

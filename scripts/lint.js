@@ -1,3 +1,4 @@
+// Lints `rust`, `typescript`, or both if neither is named.
 // Needs a build first: the type checks read the declarations in `build/` and `dist/`.
 import { step } from './step.js';
 import { setUpToolchain } from './toolchain.js';
@@ -19,4 +20,5 @@ async function lintTypeScript() {
 }
 
 setUpToolchain();
-await Promise.all([lintRust(), lintTypeScript()]);
+const only = process.argv[2];
+await Promise.all([only !== 'typescript' && lintRust(), only !== 'rust' && lintTypeScript()]);

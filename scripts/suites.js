@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { root } from './paths.js';
 import { fail } from './shell.js';
-import { step } from './step.js';
+import { attemptStep, step } from './step.js';
 
 const CORPORA = ['../shared/streams', '../shared/cases/streams'];
 const hasCorpora = CORPORA.every((folder) => existsSync(join(root, folder)));
@@ -17,13 +17,21 @@ export const testFilesIn = (folder) =>
     .map((name) => `tests/${folder}/${name}`);
 
 /** Most tests spend their time waiting for a stream, so more files run at once than there are cores. */
-export function runTestFiles(title, files, { minutesEach = 5, env } = {}) {
+const FILES_AT_ONCE = availableParallelism() + 1;
+
+/** Resolves with whether they all passed. */
+export function attemptTestFiles(title, files, { minutesEach = 5, atOnce = FILES_AT_ONCE, env } = {}) {
   const options = [
-    `--test-concurrency=${availableParallelism() + 1}`,
+    `--test-concurrency=${atOnce}`,
     `--test-timeout=${minutesEach * 60_000}`,
     '--test-reporter=spec',
   ];
-  return step(title, ['node', '--test', ...options, ...files], { env, minutes: 30 + minutesEach });
+  return attemptStep(title, ['node', '--test', ...options, ...files], { env, minutes: 30 + minutesEach });
+}
+
+/** Stops everything if a test fails. */
+export async function runTestFiles(title, files, options) {
+  if (!(await attemptTestFiles(title, files, options))) fail(`this failed: ${title}`);
 }
 
 const textsIn = (folder) => readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8'));

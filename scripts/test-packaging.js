@@ -1,4 +1,5 @@
 // Packs the npm package and the crate, and tries them as users would. It installs bundlers, so it is slow.
+// With --no-build it packs the `dist/` that is there.
 import { requirePrograms } from './browsers.js';
 import { run } from './shell.js';
 import { runTestFiles, testFilesIn } from './suites.js';
@@ -6,5 +7,5 @@ import { setUpToolchain } from './toolchain.js';
 
 setUpToolchain();
 await requirePrograms('chromium');
-run('node', ['scripts/build.js']);
+if (!process.argv.includes('--no-build')) run('node', ['scripts/build.js']);
 await runTestFiles('The packaging tests', testFilesIn('packaging'), { minutesEach: 15 });

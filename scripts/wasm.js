@@ -26,18 +26,20 @@ const CRATE_MODULES = {
   sim: [],
 };
 
-/** Writes `<name>.wasm`, unless the one that is there came from the same input. */
+/** Writes `<name>.wasm`. The last result is kept beside Cargo's, and is used again for the same input. */
 async function optimize(name, input, flags) {
-  const [file, stamp] = ['wasm', 'sha256'].map((ending) => join(built, `${name}.${ending}`));
+  const [kept, stamp] = ['wasm', 'sha256'].map((ending) => join(compiled, `${name}.optimized.${ending}`));
   const hash = createHash('sha256').update(flags.join());
   for (const source of [input, join(root, WASM_OPT)]) hash.update(readFileSync(source));
   const digest = hash.digest('hex');
-  if (existsSync(file) && existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return file;
-
-  rmSync(stamp, { force: true });
-  const strip = ['--strip-debug', '--strip-producers'];
-  await step(`Optimising ${name}.wasm`, ['node', WASM_OPT, ...flags, ...strip, input, '-o', file]);
-  writeFileSync(stamp, digest);
+  if (!existsSync(kept) || !existsSync(stamp) || readFileSync(stamp, 'utf8') !== digest) {
+    rmSync(stamp, { force: true });
+    const strip = ['--strip-debug', '--strip-producers'];
+    await step(`Optimising ${name}.wasm`, ['node', WASM_OPT, ...flags, ...strip, input, '-o', kept]);
+    writeFileSync(stamp, digest);
+  }
+  const file = join(built, `${name}.wasm`);
+  copyFileSync(kept, file);
   return file;
 }
 

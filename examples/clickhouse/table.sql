@@ -47,7 +47,7 @@ WITH
     ifNull(turn.role, 'reply') != 'aside' AS timed,
     ifNull(turn.role, 'reply') = 'reply' AND NOT page.hidden AND unavailable NOT IN ('hidden', 'away', 'overflow') AS watched,
     watched AND outcome IN ('complete', 'unknown') AS seenWhole,
-    if(unavailable = 'no-page', timing.endMs, timing.lastVisibleMs) - ifNull(timing.userActionMs, 0) AS totalMs,
+    coalesce(timing.lastVisibleMs, if(unavailable = 'no-page', timing.endMs, NULL)) - ifNull(timing.userActionMs, 0) AS totalMs,
     timed AND outcome = 'aborted' AND timing.firstVisibleMs IS NULL AND timing.visibleLatencyMs IS NULL
         AND (timing.firstAnswerMs IS NULL OR unavailable NOT IN ('hidden', 'away', 'overflow', 'engine-late', 'no-page'))
         AS userGaveUp

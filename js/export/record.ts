@@ -52,7 +52,7 @@ function recordVisible(record: Instruments, report: SavedReport, attributes: Att
   record.offscreen(screen?.offscreenMs, attributes);
   if (outcome !== 'complete' && outcome !== 'unknown') return;
   record.lastVisible(timing.lastVisibleMs, attributes);
-  const lastMs = timing.visibleUnavailable === 'no-page' ? timing.endMs : timing.lastVisibleMs;
+  const lastMs = timing.lastVisibleMs ?? (timing.visibleUnavailable === 'no-page' ? timing.endMs : null);
   if (lastMs != null) record.total(lastMs - (timing.userActionMs ?? 0), attributes);
   if ((timing.firstAnswerMs ?? timing.firstVisibleMs) == null) return;
   for (const { name, durationMs } of report.diagnosis.phases) {

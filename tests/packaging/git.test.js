@@ -1,11 +1,10 @@
 // The package from a git URL, where there is no `dist/` until npm has built one.
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { dist, root } from '../../scripts/paths.js';
-import { WASM_TARGET } from '../../scripts/toolchain.js';
 import { run, startServer, temporaryFolder } from '../support/programs.js';
 import { assertMeasuredOnServer, install, startModel, visitApp } from './support.js';
 
@@ -17,18 +16,22 @@ await run(repository, ['git', 'init', '--bare']);
 await run(root, [...git, 'add', '--all']);
 await run(root, [...git, ...author, 'commit', '--no-verify', '--message', 'Snapshot']);
 
+/**
+ * Settings with which git dates a clone's files long ago. They are the files that `dist/` was just built from, so
+ * Cargo need not compile them again. It still does if the clone lacks one.
+ */
+function backdatingClones() {
+  const hooks = temporaryFolder();
+  const hook = '#!/bin/sh\ngit ls-files -z | xargs -0 touch -t 200001010000\n';
+  writeFileSync(join(hooks, 'post-checkout'), hook, { mode: 0o755 });
+  return { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'core.hooksPath', GIT_CONFIG_VALUE_0: hooks };
+}
+
 test('npm install from a git URL builds the whole package, which measures under Vite and in Node', async (t) => {
-  // Only to save compiling other people's crates again.
-  const env = { CARGO_TARGET_DIR: process.env.CARGO_TARGET_DIR ?? join(root, 'target') };
-  // Or Cargo could take the snapshot's build for that of a file which was edited while this ran.
-  t.after(async () => {
-    for (const [crate, profile] of [
-      ['streamgauge', 'wasm'],
-      ['streamgauge-tokenizer', 'tokenizer'],
-    ]) {
-      await run(root, ['cargo', 'clean', '--package', crate, '--profile', profile, '--target', WASM_TARGET]);
-    }
-  });
+  const env = {
+    CARGO_TARGET_DIR: process.env.CARGO_TARGET_DIR ?? join(root, 'target'),
+    ...backdatingClones(),
+  };
   const app = await install(['vite'], `git+${pathToFileURL(repository)}`, env);
   const filesIn = (folder) => readdirSync(folder, { recursive: true }).sort();
   assert.deepEqual(filesIn(join(app, 'node_modules', 'streamgauge', 'dist')), filesIn(dist));
