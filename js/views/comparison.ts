@@ -32,7 +32,8 @@ function mostMoved<Name>(parts: Part<Name>[], verdict: Verdict): Part<Name> | un
     .sort(([, a], [, b]) => Math.abs(b.difference) - Math.abs(a.difference))[0];
 }
 
-function causeSentences({ phases, backendSteps, causes }: Comparison, verdict: Verdict): string[] {
+/** The phase, the backend step and the finding that moved most in one direction, each where there is one. */
+export function describeCauses({ phases, backendSteps, causes }: Comparison, verdict: Verdict): string[] {
   const moved = verdict === 'worse' ? 'grew' : 'shrank';
   const phase = mostMoved(Object.entries(phases) as [Phase, Difference][], verdict);
   const step = mostMoved(Object.entries(backendSteps), verdict);
@@ -61,6 +62,6 @@ export function describeComparison(comparison: Comparison): string[] {
     ...sentenceOn(visibleLatencyMs ? 'The first visible text' : 'The first token', first),
     ...sentenceOn('The rate', ifClear(tokensPerSecond), formatRate),
     ...sentenceOn('The total time', ifClear(totalMs)),
-    ...(direction ? causeSentences(comparison, direction) : []),
+    ...(direction ? describeCauses(comparison, direction) : []),
   ];
 }

@@ -5,6 +5,7 @@ import { formatCount, formatMs, formatNumber } from './format.js';
 export interface FindingText {
   title: string;
   evidence: string;
+  /** Empty for a symptom of another finding, which has the remedy for both. */
   remedy: string;
 }
 
@@ -21,9 +22,37 @@ function bursts({ number, ms }: Evidence): string {
     : `${formatCount(number('bursts'), 'burst')} of about ${events}, after silences of up to ${ms('longestSilenceMs')}.`;
 }
 
-function longestScript({ text }: Evidence): string {
-  const culprit = [text('function'), text('script')].filter(Boolean).join(' in ');
-  return culprit && ` The longest script: ${culprit}`;
+/** A line and a column come from the place where the page reads the stream, and a position from the browser. */
+function longestScript({ text, number }: Evidence): string {
+  const [script, line, position] = [text('script'), number('line'), number('position')];
+  const file = script && line ? `${script}:${line}:${number('column') ?? 1}` : script;
+  const place = [text('function'), file].filter(Boolean).join(' in ');
+  // A symptom leaves that to its cause.
+  if (!place || text('cause')) return '';
+  if (line) return ` The work follows each read of the stream, which begins at ${place}`;
+  return ` The longest script: ${place}${script && position !== undefined ? `, at character ${position}` : ''}`;
+}
+
+function busyThread(evidence: Evidence): FindingText {
+  const { number, ms, text } = evidence;
+  const first = `The first updates, with little of the answer to draw, each blocked it for ${ms('firstUpdatesMs')}`;
+  const [growth, remedy] =
+    text('growsWith') === 'conversation'
+      ? [
+          ` ${first}. That is at least twice an earlier answer’s, so the cost grows with the conversation.`,
+          'Stop redrawing old messages: memoize each one, and update only the message that is streaming.',
+        ]
+      : number('firstUpdatesMs')
+        ? [
+            ` ${first}, so the answer’s length is not the cause.`,
+            'Look for work that is repeated for every chunk, such as redrawing the old messages of the conversation.',
+          ]
+        : ['', 'Render once a frame, parse only the new text, and move highlighting to a worker.'];
+  return {
+    title: 'The main thread was busy',
+    evidence: `Blocked for ${ms('blockedMs')} in all, up to ${ms('longestBlockMs')} at a time.${growth}${longestScript(evidence)}`,
+    remedy,
+  };
 }
 
 const FREEZE_REMEDIES: Record<string, string> = {
@@ -59,16 +88,10 @@ const FINDINGS: Record<FindingCode, (evidence: Evidence) => FindingText> = {
     evidence: bursts(evidence),
     remedy: 'Leave this content type uncompressed, or flush the compressor after each event.',
   }),
-  'busy-main-thread': (evidence) => ({
-    title: 'The main thread was busy',
-    evidence:
-      `Blocked for ${evidence.ms('blockedMs')} in all, up to ${evidence.ms('longestBlockMs')} at a time.` +
-      longestScript(evidence),
-    remedy: 'Render once a frame, parse only the new text, and move highlighting to a worker.',
-  }),
-  'slow-render': ({ ms }) => ({
+  'busy-main-thread': busyThread,
+  'slow-render': (evidence) => ({
     title: 'The first text was slow to appear',
-    evidence: `It was painted ${ms('renderMs')} after it arrived.`,
+    evidence: `It was painted ${evidence.ms('renderMs')} after it arrived.${longestScript(evidence)}`,
     remedy: 'Show the first chunk at once, and load the renderer before the answer comes.',
   }),
   'text-held-back': ({ ms }) => ({
@@ -96,7 +119,7 @@ const FINDINGS: Record<FindingCode, (evidence: Evidence) => FindingText> = {
   },
   'slow-backend-step': ({ text, ms }) => ({
     title: 'A step of the backend is slow',
-    evidence: `The step “${text('name') ?? ''}” took ${ms('durationMs')} before the answer began.`,
+    evidence: `${text('name') ? `The step “${text('name')}”` : 'One step'} took ${ms('durationMs')} before the answer began.`,
     remedy: 'Cache its result, run it beside the other steps, or start it while the user types.',
   }),
   'long-prompt': ({ number, ms }) => ({
@@ -111,9 +134,9 @@ const FINDINGS: Record<FindingCode, (evidence: Evidence) => FindingText> = {
       `and the server took ${ms('serverMs')} to start.`,
     remedy: 'Keep the start of the prompt the same from turn to turn, and put what changes last.',
   }),
-  'page-work': ({ ms }) => ({
+  'page-work': (evidence) => ({
     title: 'The page was slow to ask',
-    evidence: `The request left ${ms('pageMs')} after the user acted.`,
+    evidence: `The request left ${evidence.ms('pageMs')} after the user acted.${longestScript(evidence)}`,
     remedy: 'Send first. Fetch tokens and context while the user types, and save or log afterwards.',
   }),
   stall: ({ number, ms }) => ({
@@ -135,9 +158,9 @@ const FINDINGS: Record<FindingCode, (evidence: Evidence) => FindingText> = {
     evidence: `Layout shifts scored ${formatNumber(number('score'), 2)} while the answer appeared. Core Web Vitals call up to 0.1 good.`,
     remedy: 'Reserve space for images and tool cards, and keep what is below the answer out of its flow.',
   }),
-  'slow-input': ({ ms }) => ({
+  'slow-input': (evidence) => ({
     title: 'The page was slow to respond',
-    evidence: `A key press or a click waited ${ms('delayMs')} for the next frame. Core Web Vitals call up to 200 ms good.`,
+    evidence: `A key press or a click waited ${evidence.ms('delayMs')} for the next frame. Core Web Vitals call up to 200 ms good.${longestScript(evidence)}`,
     remedy:
       'Render the answer in short tasks, and keep the text box and old messages from rendering again with it.',
   }),
@@ -157,7 +180,14 @@ export function describeFinding({ code, evidence }: Finding): FindingText {
   }
   const number = (key: string) => (typeof evidence[key] === 'number' ? evidence[key] : undefined);
   const text = (key: string) => (typeof evidence[key] === 'string' ? evidence[key] : undefined);
-  return FINDINGS[code]({ number, text, ms: (key) => formatMs(number(key)) });
+  const described = FINDINGS[code]({ number, text, ms: (key) => formatMs(number(key)) });
+  const cause = text('cause') as FindingCode | undefined;
+  if (!cause) return described;
+  return {
+    ...described,
+    evidence: `${described.evidence} It follows from “${findingTitle(cause)}”.`,
+    remedy: '',
+  };
 }
 
 /** What a kind of finding is called, whatever its evidence. */

@@ -44,6 +44,8 @@ pub enum Event<'a> {
     Usage(ProviderTokens),
     /// Replaces any earlier timings.
     ServerTimings(ServerTimings),
+    /// The backend names its steps, in the syntax of the `Server-Timing` header.
+    BackendSteps(&'a str),
     /// The server decodes with a draft model, so it makes several tokens at a step.
     Speculative,
     Finish(FinishReason),

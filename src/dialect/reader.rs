@@ -49,6 +49,9 @@ impl Reader {
         if frame.id.is_some_and(|id| self.replay.repeats(id, frame.data)) {
             return;
         }
+        if frame.event == Some("server-timing") {
+            return sink.event(Event::BackendSteps(frame.data));
+        }
         if stream.hints.extract
             && let Some(message) = sink.extract(frame.data, frame.event)
         {
@@ -61,6 +64,10 @@ impl Reader {
         match self.parser.parse(without_padding(frame.data)) {
             Ok(document) => {
                 let json = document.root();
+                // The AI SDK's streams have no comments, and carry an app's own data in parts like this.
+                if json.get("type").word() == "data-server-timing" {
+                    return out.emit(Event::BackendSteps(&json.get("data").to_text()));
+                }
                 // The Responses API numbers its events in their data, and resumes by that number.
                 if frame.id.is_none() && matches!(stream.format, Format::OpenaiResponses | Format::Unknown) {
                     let number = json.get("sequence_number").source();

@@ -5,7 +5,6 @@ use super::counting::{Counts, TokenEnds, count};
 use super::on_screen::Arrivals;
 use super::outcome::{Ending, Evidence, outcome};
 use super::phases::{Milestones, dominant_phase, phases, rating};
-use super::screen_findings::screen_findings;
 use super::second_opinion::{SecondOpinion, second_opinion};
 use super::trace::trace_chunks;
 use super::{Meter, Sight, Surroundings, cadence::cadence, delivery, findings::findings, generation, speed};
@@ -106,10 +105,10 @@ impl Meter {
         if output.pieces.len() > TRACE_ENTRIES {
             report.limits.push(Limit::Trace);
         }
-        report.diagnosis.findings = findings(&report, &pattern, &opinion, main_thread);
-        if let Some((screen, shown)) = report.screen.as_ref().zip(shown) {
-            report.diagnosis.findings.extend(screen_findings(screen, shown, main_thread));
+        if !transcript.backend_steps.is_empty() {
+            report.network.server_timing.get_or_insert_default().extend_from_slice(&transcript.backend_steps);
         }
+        report.diagnosis.findings = findings(&report, &pattern, &opinion, surroundings);
         report
     }
 

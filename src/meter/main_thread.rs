@@ -1,18 +1,34 @@
 //! When the page was too busy to read.
 
-use crate::report::Interval;
-use crate::units::Millis;
+use super::findings::LARGE_PART;
+use crate::report::{Interval, Painted, Report};
+use crate::units::{Millis, percentile, sorted};
+use serde::Deserialize;
 
-/// A read may take a few turns of the event loop to get through, but not more.
-const MOST_BLOCKS_IN_A_SILENCE: f64 = 4.0;
+/// Enough of an answer's first updates for their median to pass over work that is done once.
+const FIRST_UPDATES: usize = 5;
 
-/// A script that ran in a long frame. Its names are empty where they are not known.
+/// A place in the page's code. What is not known is empty.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "session.ts", optional_fields))]
+pub struct Script {
+    pub url: String,
+    pub function: String,
+    /// In characters from the start of the file, as a long frame gives it.
+    pub position: Option<f64>,
+    /// From 1, as a stack gives it.
+    pub line: Option<f64>,
+    pub column: Option<f64>,
+}
+
+/// Work that was done in a long frame.
 #[derive(Debug, Clone, Default)]
 pub struct Culprit {
     pub at: Millis,
-    pub script: String,
-    pub function: String,
     pub duration: Millis,
+    pub script: Script,
+    /// It began with a read of a stream, and went on into the code that was waiting for it.
+    pub is_read: bool,
 }
 
 /// The default is a thread that was watched throughout and never blocked, as for a recording.
@@ -25,6 +41,8 @@ pub struct MainThread {
     /// When the page was frozen or the device slept, which is nobody's fault. In order, and not overlapping.
     pub frozen: Vec<Interval>,
     pub scripts: Vec<Culprit>,
+    /// The least [`Self::cost_of_first_updates`] among the visit's earlier replies.
+    pub cheapest_first_updates: Option<Millis>,
 }
 
 impl MainThread {
@@ -37,22 +55,42 @@ impl MainThread {
             .fold((Millis::ZERO, Millis::ZERO), |(total, longest), part| (total + part, longest.max(part)))
     }
 
+    pub fn was_mostly_blocked(&self, start: Millis, end: Millis) -> bool {
+        self.blocked(start, end).0.0 * 2.0 >= (end - start).0
+    }
+
     /// Whether blocking explains a silence. Short blocks do not explain a long one: the page read in between.
     pub fn was_blocked(&self, start: Millis, end: Millis) -> Option<bool> {
-        let (total, longest) = self.blocked(start, end);
+        let (_, longest) = self.blocked(start, end);
         let silence = (end - start).0;
-        let explained = total.0 * 2.0 >= silence && longest.0 * MOST_BLOCKS_IN_A_SILENCE >= silence;
+        let explained = self.was_mostly_blocked(start, end) && longest.0 >= silence * LARGE_PART;
         let watched = (end - self.watched_from).0 * 2.0 >= silence;
         (explained || watched).then_some(explained)
     }
 
-    /// The script that ran longest between two moments. One that ran for a small part of `block` did not cause it.
-    pub fn culprit(&self, start: Millis, end: Millis, block: Millis) -> Option<&Culprit> {
-        let within =
-            self.scripts.iter().filter(|script| script.at < end && script.at + script.duration > start);
-        let longest = within.clone().reduce(|a, b| if b.duration > a.duration { b } else { a })?;
-        // A timer's runs may follow each other so closely that they are one block.
-        let runs = within.filter(|run| run.script == longest.script && run.function == longest.function);
-        (runs.map(|run| run.duration.0).sum::<f64>() * 2.0 >= block.0).then_some(longest)
+    /// The script whose runs took longest between two moments, if they are a large part of the time blocked.
+    pub fn culprit(&self, start: Millis, end: Millis) -> Option<&Script> {
+        let mut totals: Vec<(&Script, f64)> = Vec::new();
+        for run in self.scripts.iter().filter(|run| run.script != Script::default()) {
+            let time = Interval { at_ms: run.at, duration_ms: run.duration }.overlap(start, end).0;
+            match totals.iter_mut().find(|(script, _)| **script == run.script) {
+                Some((_, total)) => *total += time,
+                None => totals.push((&run.script, time)),
+            }
+        }
+        let (script, total) = totals.into_iter().reduce(|a, b| if b.1 > a.1 { b } else { a })?;
+        (total > self.blocked(start, end).0.0 * LARGE_PART).then_some(script)
+    }
+
+    /// How long the thread was blocked for each of an answer's first updates. There is little of the answer to draw
+    /// then, so this cost comes from something else, such as the messages before it.
+    pub fn cost_of_first_updates(&self, report: &Report) -> Option<Millis> {
+        let Painted(_, all_tokens) = *report.trace.painted.last()?;
+        let early = report.trace.painted.iter().take_while(|painted| painted.1 + painted.1 <= all_tokens);
+        let mut start = report.timing.first_answer_ms?;
+        let costs = early.map(|&Painted(at, _)| self.blocked(std::mem::replace(&mut start, at), at).0);
+        let costs = sorted(costs.take(FIRST_UPDATES).collect());
+        // The first alone may have loaded the renderer.
+        percentile(&costs, 50).filter(|_| costs.len() > 1)
     }
 }

@@ -1,6 +1,7 @@
 //! Events and times to a [`Report`](crate::Report).
 
 mod assemble;
+mod backend_steps;
 mod cadence;
 mod chunks;
 mod counting;
@@ -26,10 +27,11 @@ mod tool_waits;
 mod trace;
 mod transcript;
 
+pub(crate) use backend_steps::read_steps;
 pub use cadence::{Thresholds, reader_wait};
 pub use counting::TokenEnds;
 pub use intake::{Extractor, Interest, Meter, Relevance};
-pub use main_thread::{Culprit, MainThread};
+pub use main_thread::{Culprit, MainThread, Script};
 pub use network::{Connection, Origin, ResourceTiming, ServerTiming};
 pub use outcome::Ending;
 pub use sentence::SentenceEnds;

@@ -1,9 +1,10 @@
 //! Everything that a stream's events have said so far.
 
 use super::output::{KINDS, Output};
+use super::read_steps;
 use crate::dialect::Event;
 use crate::limits::Limit;
-use crate::report::{FinishReason, Outcome, OutputKind, ProviderTokens, ServerTimings};
+use crate::report::{FinishReason, Outcome, OutputKind, ProviderTokens, ServerTimingEntry, ServerTimings};
 use crate::units::Millis;
 
 #[derive(Default)]
@@ -15,6 +16,7 @@ pub struct Transcript {
     pub response_id: Option<String>,
     pub usage: Option<ProviderTokens>,
     pub server: Option<ServerTimings>,
+    pub backend_steps: Vec<ServerTimingEntry>,
     pub finish_reason: Option<FinishReason>,
     pub is_done: bool,
     /// `Aborted` or `Truncated`, where the stream itself says so.
@@ -59,8 +61,9 @@ impl Transcript {
             Event::OutputWasPreamble => self.output = Output::default(),
             Event::Restart => self.forget_events(),
             Event::Reread => {
-                let Self { model, response_id, usage, server, limits, .. } = std::mem::take(self);
-                *self = Self { model, response_id, usage, server, limits, ..Self::default() };
+                let Self { model, response_id, usage, server, backend_steps, limits, .. } =
+                    std::mem::take(self);
+                *self = Self { model, response_id, usage, server, backend_steps, limits, ..Self::default() };
             }
             Event::ToolCall => {
                 self.tool_calls = self.tool_calls.saturating_add(1);
@@ -89,6 +92,9 @@ impl Transcript {
             Event::Id(id) => _ = self.response_id.get_or_insert_with(|| id.into()),
             Event::Usage(new) => self.usage = Some(new.or(self.usage.unwrap_or_default())),
             Event::ServerTimings(timings) => self.server = Some(timings),
+            // A step that is named once the answer has begun, such as saving it, was no part of the wait.
+            Event::BackendSteps(_) if self.output.channel(OutputKind::Answer).first_at.is_some() => {}
+            Event::BackendSteps(list) => read_steps(list, &mut self.backend_steps),
             Event::Speculative => self.is_speculative = true,
             Event::Finish(reason) => self.finish(at, reason),
             Event::Done => self.is_done = true,

@@ -1,7 +1,7 @@
 //! What a page records: a time and a fact, as plain data. Times are on the page's own clock.
 
 use super::LongFrame;
-use crate::meter::{Ending, Interest, ResourceTiming};
+use crate::meter::{Ending, Interest, ResourceTiming, Script};
 use crate::report::{Browser, Device, Transport};
 use crate::units::{Millis, TokenCount};
 use serde::Deserialize;
@@ -157,6 +157,11 @@ pub struct Headers {
     pub content_type: String,
     pub content_length: Option<String>,
     pub content_encoding: Option<String>,
+    #[cfg_attr(test, ts(optional = nullable))]
+    pub server_timing: Option<String>,
+    /// Where the page's code took the body to read it.
+    #[cfg_attr(test, ts(optional))]
+    pub reader: Option<Script>,
     /// The content type is a stream's.
     pub is_stream: bool,
     pub is_simulated: bool,
@@ -228,6 +233,9 @@ pub struct PageState {
     /// The browser says when the page's work holds the thread.
     pub reports_work: bool,
     pub reports_shifts: bool,
+    /// The address of the script that hosts the session.
+    #[cfg_attr(test, ts(optional))]
+    pub own_url: Option<String>,
     /// Those of the observers of the whole page, for an answer that no channel carried.
     pub settings: Settings,
 }

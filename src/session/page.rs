@@ -1,10 +1,11 @@
 //! What the page as a whole went through: being hidden, busy or frozen, and what the browser measured of it.
 
+use super::long_frames::{LONG_WORK, is_ours};
 use super::privacy::public_script;
-use super::{Fact, PageState};
+use super::{Fact, Headers, PageState};
 use crate::limits::PAGE_ENTRIES;
-use crate::meter::{Culprit, MainThread, ResourceTiming};
-use crate::report::Interval;
+use crate::meter::{Culprit, MainThread, ResourceTiming, Script, Surroundings, read_steps};
+use crate::report::{Interval, Report};
 use crate::units::Millis;
 
 /// A step that comes this late shows that the thread did not run. It does not show why.
@@ -36,6 +37,7 @@ pub struct Page {
     holds: Vec<Interval>,
     /// When the page's own work held it.
     work: Vec<Culprit>,
+    cheapest_first_updates: Option<Millis>,
     shifts: Vec<(Millis, f64)>,
     inputs: Vec<Interval>,
     resources: Vec<ResourceTiming>,
@@ -133,7 +135,8 @@ impl Page {
 
     /// The thread as a request that began at `start` met it, on that request's clock.
     pub fn main_thread(&self, start: Millis) -> MainThread {
-        let mut thread = MainThread::default();
+        let mut thread =
+            MainThread { cheapest_first_updates: self.cheapest_first_updates, ..MainThread::default() };
         for work in self.work.iter().filter(|work| work.at + work.duration > start) {
             let (at, end) = (work.at - start, work.at + work.duration - start);
             match thread.blocks.last_mut() {
@@ -142,10 +145,7 @@ impl Page {
                 }
                 _ => thread.blocks.push(Interval::between(at, end)),
             }
-            let culprit = Culprit { at, script: public_script(&work.script, &self.urls), ..work.clone() };
-            if at >= Millis::ZERO {
-                thread.scripts.push(culprit);
-            }
+            thread.scripts.push(Culprit { at, script: self.public(&work.script), ..*work });
         }
         let holds = self.holds.iter().map(|hold| Interval { at_ms: hold.at_ms - start, ..*hold });
         let is_unexplained =
@@ -160,6 +160,42 @@ impl Page {
             };
         }
         thread
+    }
+
+    /// What a report may say of a script, which is nothing if it is ours.
+    fn public(&self, script: &Script) -> Script {
+        if is_ours(&script.url, self.state.own_url.as_deref()) {
+            return Script::default();
+        }
+        Script { url: public_script(&script.url, &self.urls), ..script.clone() }
+    }
+
+    /// Adds what a response says that the browser's own entries do not.
+    pub fn add_response(&self, surroundings: &mut Surroundings, headers: &Headers) {
+        // A Resource Timing entry comes late on a busy page, and never for a request that was cancelled.
+        let steps = &mut surroundings.connection.network.server_timing;
+        if let Some(list) =
+            headers.server_timing.as_ref().filter(|_| steps.as_ref().is_none_or(Vec::is_empty))
+        {
+            read_steps(list, steps.get_or_insert_default());
+        }
+        let reader = headers.reader.as_ref().map(|reader| self.public(reader)).unwrap_or_default();
+        for read in surroundings.main_thread.scripts.iter_mut().filter(|run| run.is_read) {
+            read.script = reader.clone();
+        }
+    }
+
+    /// Keeps what a reply cost to draw, for those that follow to be compared with.
+    pub fn remember_cost(&mut self, start: Millis, report: &Report) {
+        let cost = report
+            .timing
+            .visible_latency_ms
+            .and_then(|_| self.main_thread(start).cost_of_first_updates(report));
+        // Shorter work is not reported, so an answer that seems to have cost nothing may have cost this much.
+        if let Some(cost) = cost.map(|cost| cost.max(LONG_WORK)) {
+            self.cheapest_first_updates =
+                Some(self.cheapest_first_updates.map_or(cost, |least| least.min(cost)));
+        }
     }
 
     /// The worst window of shifts between two moments.

@@ -33,6 +33,7 @@ impl Session {
             if let Some(turn) = self.turns.get_mut(answer.turn) {
                 turn.has_headline |= is_reply || report.page.hidden && answer.text_began_at.is_some();
             }
+            self.page.remember_cost(answer.started_at, &report);
             self.announced.retain(|(_, live)| live.id != report.id);
             self.updates.push(Update::Report(whereabouts(answer), Box::new(report)));
         }
@@ -47,7 +48,7 @@ impl Session {
         let channel = self.channel(answer.channel);
         let main_thread = self.page.main_thread(start);
         let defaults = Thresholds::default();
-        let surroundings = Surroundings {
+        let mut surroundings = Surroundings {
             thresholds: Thresholds {
                 stall: answer.settings.stall_ms.unwrap_or(defaults.stall),
                 stall_factor: answer.settings.stall_factor.unwrap_or(defaults.stall_factor),
@@ -61,6 +62,11 @@ impl Session {
             main_thread,
             connection: self.connection(answer),
         };
+        if let Some((_, headers)) =
+            channel.filter(|it| it.opened_at == start).and_then(|it| it.headers.as_ref())
+        {
+            self.page.add_response(&mut surroundings, headers);
+        }
         let token_ends = if let Counting::Done(ends) = &answer.counting { &ends[..] } else { &[] };
         let mut report = answer.meter.report(&surroundings, token_ends);
         match answer.source {

@@ -29,7 +29,12 @@ impl Event {
             b"data" => self.data(b"", emit),
             [b'e', b'v', b'e', b'n', b't', b':', rest @ ..] => set(&mut self.name, rest),
             [b'i', b'd', b':', rest @ ..] => set(&mut self.id, rest),
-            [b':', ..] | [b'r', b'e', b't', b'r', b'y', b':', ..] => {}
+            [b':', comment @ ..] => {
+                if let Some(steps) = value(comment).strip_prefix(b"server-timing:") {
+                    send(Framing::Sse, steps, b"server-timing", b"", emit);
+                }
+            }
+            [b'r', b'e', b't', b'r', b'y', b':', ..] => {}
             [_, b':', rest @ ..] => {
                 self.seen = true;
                 send(Framing::Bare, rest, &line[..2], b"", emit);

@@ -41,6 +41,7 @@ impl Sink for Heard {
             | Event::Arrival(_)
             | Event::ToolResult
             | Event::UnseenWork
+            | Event::BackendSteps(_)
             | Event::Speculative
             | Event::Audio => {}
             Event::Restart | Event::Reread => *self = Self::default(),

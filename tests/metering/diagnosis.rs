@@ -2,7 +2,7 @@ use crate::streams::*;
 use serde_json::json;
 use streamgauge::Report;
 use streamgauge::meter::{MainThread, Place, Shown, Sight, Surroundings};
-use streamgauge::report::{Delivery, Evidence, FindingCode, Interval, Phase, Rating};
+use streamgauge::report::{Delivery, Evidence, FindingCode, Interval, Phase, Rating, ServerTimingEntry};
 use streamgauge::units::Millis;
 
 fn after_send(send_at: f64, first_visible: f64) -> Surroundings {
@@ -135,4 +135,79 @@ fn a_healthy_stream_has_no_findings_and_each_fault_has_its_own() {
     assert_eq!(codes(&counted(&clumps, &compressed)), [FindingCode::ProxyBuffering]);
     compressed.connection.network.compressed = Some(true);
     assert_eq!(codes(&counted(&clumps, &compressed)), [FindingCode::ProxyCompression]);
+}
+
+fn evidence(report: &Report, code: FindingCode, key: &str) -> Option<Evidence> {
+    report.diagnosis.findings.iter().find(|finding| finding.code == code)?.evidence.get(key).cloned()
+}
+
+fn steps(report: &Report) -> Vec<(&str, f64)> {
+    report.network.server_timing.iter().flatten().map(|step| (&step.name[..], step.duration_ms.0)).collect()
+}
+
+fn with_steps(reads: &Reads, steps: &[(&str, f64)]) -> Report {
+    let step = |&(name, ms): &(&str, f64)| ServerTimingEntry { name: name.into(), duration_ms: Millis(ms) };
+    let mut surroundings = Surroundings::default();
+    surroundings.connection.network.server_timing = Some(steps.iter().map(step).collect());
+    counted(&finished(reads), &surroundings)
+}
+
+#[test]
+fn a_step_is_a_cause_where_it_is_a_large_part_of_the_wait() {
+    let blamed = |wait, steps: &[(&str, f64)]| {
+        let report = with_steps(&evenly(wait, 20.0, 20, &tokens(1)), steps);
+        evidence(&report, FindingCode::SlowBackendStep, "name").zip(evidence(
+            &report,
+            FindingCode::SlowBackendStep,
+            "durationMs",
+        ))
+    };
+    let step = |name: &str, ms| Some((Evidence::Text(name.into()), Evidence::Number(ms)));
+    assert_eq!(blamed(1800.0, &[("auth", 20.0), ("rag", 1400.0), ("total", 1420.0)]), step("rag", 1400.0));
+    assert_eq!(blamed(1800.0, &[("db", 300.0), ("auth", 400.0), ("db", 300.0)]), step("db", 600.0));
+    assert_eq!(blamed(1800.0, &[("rag", 300.0)]), None, "a small part");
+    assert_eq!(blamed(200.0, &[("rag", 150.0)]), None, "nobody notices");
+    assert_eq!(blamed(1800.0, &[("generation", 2200.0)]), None, "it went on after the wait");
+}
+
+#[test]
+fn a_prompt_is_not_blamed_for_a_steps_time_and_the_costlier_cause_is_first() {
+    let found = |step_ms| {
+        let billed = (3400.0, usage(json!({ "prompt_tokens": 50_000 })));
+        codes(&with_steps(
+            &[evenly(3000.0, 20.0, 20, &tokens(1)), vec![billed]].concat(),
+            &[("rag", step_ms)],
+        ))
+    };
+    assert_eq!(found(2800.0), [FindingCode::SlowBackendStep]);
+    assert_eq!(found(2000.0), [FindingCode::SlowBackendStep, FindingCode::LongPrompt]);
+    assert_eq!(found(1000.0), [FindingCode::LongPrompt, FindingCode::SlowBackendStep]);
+}
+
+#[test]
+fn steps_may_be_named_inside_the_stream_until_the_answer_begins() {
+    let comment = |list: &str| format!(": server-timing: {list}\n\n");
+    let part = |list: &str| sse(json!({ "type": "data-server-timing", "data": list, "transient": true }));
+    let text = sse(json!({ "type": "text-delta", "id": "t", "delta": " word" }));
+    for (name, word) in [(&comment as &dyn Fn(&str) -> String, tokens(1)), (&part, text)] {
+        let before = vec![(1400.0, name(r#"rag;dur=1380;desc="secret""#)), (1500.0, name("rank;dur=90"))];
+        let reads = [before, evenly(1800.0, 20.0, 20, &word), vec![(2200.0, name("save;dur=900"))]].concat();
+        let report = with_steps(&reads, &[("auth", 12.0)]);
+        assert_eq!(steps(&report), [("auth", 12.0), ("rag", 1380.0), ("rank", 90.0)]);
+        assert_eq!(
+            (codes(&report), report.timing.first_output_ms),
+            (vec![FindingCode::SlowBackendStep], Some(Millis(1800.0)))
+        );
+    }
+}
+
+#[test]
+fn the_stalls_of_a_buffering_proxy_follow_from_it() {
+    let clumps = [300.0, 600.0, 900.0, 1200.0, 4000.0, 4300.0].map(|at| (at, tokens(1).repeat(20)));
+    let report = report(&clumps.to_vec());
+    assert_eq!(codes(&report), [FindingCode::ProxyBuffering, FindingCode::Stall]);
+    assert_eq!(
+        evidence(&report, FindingCode::Stall, "cause"),
+        Some(Evidence::Text("proxy-buffering".into()))
+    );
 }

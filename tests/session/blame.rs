@@ -3,9 +3,9 @@
 use crate::page::*;
 use serde_json::json;
 use streamgauge::Report;
-use streamgauge::meter::{Ending, Interest, ResourceTiming, ServerTiming};
+use streamgauge::meter::{Ending, Interest, ResourceTiming, Script, ServerTiming};
 use streamgauge::report::{Delivery, Evidence, FindingCode, Outcome, Phase, Transport};
-use streamgauge::session::{ChannelFact, Fact, LongFrame, Opening};
+use streamgauge::session::{ChannelFact, Fact, Headers, LongFrame, Opening};
 use streamgauge::units::Millis;
 
 /// What came between two moments is read at the second.
@@ -65,10 +65,15 @@ fn only_the_pages_own_work_in_a_long_frame_counts() {
         (script(600.0, "/app.js", "TimerHandler:setTimeout"), 0.0, true, named),
         (script(600.0, "/streamgauge.js?v=2", "Window.fetch.then"), 0.0, true, None),
         (script(600.0, "/bundle.js", "ReadableStreamDefaultReader.read.then"), 0.0, true, None),
+        (script(600.0, "/bundle.js", "Window.fetch.then"), 0.0, true, None),
+        (script(600.0, "/gauge/captions.js", "FrameRequestCallback"), 0.0, true, None),
+        (script(600.0, "/gauge/widget-4f2a.js", "FrameRequestCallback"), 0.0, true, None),
+        (script(600.0, "/widget.js", ""), 0.0, true, Some(Evidence::Text(format!("{ORIGIN}/widget.js")))),
         (script(10.0, "/app.js", ""), 1410.0, true, None),
         (script(10.0, "/app.js", ""), 0.0, false, None),
     ] {
         let mut page = Page::asked();
+        page.state.own_url = Some(format!("{ORIGIN}/gauge/engine.js?v=2"));
         let frame = LongFrame {
             start_time: Millis(1400.0),
             duration: Millis(600.0),
@@ -87,6 +92,106 @@ fn only_the_pages_own_work_in_a_long_frame_counts() {
         assert_eq!(codes(&report).contains(&FindingCode::BusyMainThread), is_busy);
         assert_eq!(evidence(&report, FindingCode::BusyMainThread, "script"), name);
     }
+}
+
+/// One script of the page's, which the browser says began with this `invoker`.
+fn work(page: &mut Page, at: f64, duration: f64, invoker: &str) {
+    let frame = LongFrame { start_time: Millis(at), duration: Millis(duration), ..LongFrame::default() };
+    let script = LongFrame {
+        source_url: format!("{ORIGIN}/app.js"),
+        source_function_name: "draw".into(),
+        source_char_position: Some(812.0),
+        invoker: invoker.into(),
+        ..frame.clone()
+    };
+    page.note(at, Fact::LongFrame(Box::new(LongFrame { scripts: vec![script], ..frame })));
+}
+
+/// A turn in which drawing each piece blocks the thread for `cost` of its number, in the page's read loop.
+fn costly_turn(page: &mut Page, turn: u32, cost: impl Fn(usize) -> f64) {
+    let (at, question) =
+        (f64::from(turn) * 30_000.0 + 1000.0, format!("{QUESTION} Once more, number {turn}"));
+    page.send(at, &question, turn * 2 + 1);
+    let opening = Opening::new(Transport::Fetch, "POST", &format!("{ORIGIN}/v1/chat/completions"));
+    let channel = page.open(at + 10.0, Opening { interest: Interest::KnownRoute, ..opening });
+    let reader = Script {
+        url: format!("{ORIGIN}/chat.js?key=secret"),
+        function: "ask".into(),
+        line: Some(40.0),
+        column: Some(7.0),
+        position: None,
+    };
+    let headers = Headers { status: 200, is_stream: true, reader: Some(reader), ..Headers::default() };
+    page.on(channel, at + 15.0, ChannelFact::Headers(headers));
+    let pieces = paced(SEA, at + 300.0, 400.0);
+    page.stream(channel, &pieces);
+    for (index, (at, piece)) in pieces.iter().enumerate() {
+        work(page, *at, cost(index), "ReadableStreamDefaultReader.read.then");
+        page.show(at + cost(index) + 5.0, turn * 2 + 2, piece);
+    }
+}
+
+fn of_busy(report: &Report, key: &str) -> Option<Evidence> {
+    evidence(report, FindingCode::BusyMainThread, key)
+}
+
+#[test]
+fn work_in_the_read_loop_is_named_by_where_the_page_reads() {
+    let mut page = Page::new();
+    costly_turn(&mut page, 0, |_| 200.0);
+    let report = page.report();
+    assert_eq!(codes(&report), [FindingCode::BusyMainThread], "the slow first paint is the same cause");
+    let [script, function] = [format!("{ORIGIN}/chat.js"), "ask".into()].map(Evidence::Text);
+    assert_eq!(
+        ["script", "function", "line", "column", "position"].map(|key| of_busy(&report, key)),
+        [Some(script), Some(function), Some(Evidence::Number(40.0)), Some(Evidence::Number(7.0)), None]
+    );
+}
+
+#[test]
+fn a_cost_that_grows_with_the_conversation_is_told_from_one_that_does_not() {
+    let growth = |cost: fn(f64, f64) -> f64| {
+        let mut page = Page::new();
+        (0..3).for_each(|turn| costly_turn(&mut page, turn, |piece| cost(turn.into(), piece as f64)));
+        let last = page.reports().remove(2);
+        assert!(codes(&last).contains(&FindingCode::BusyMainThread));
+        (of_busy(&last, "growsWith"), of_busy(&last, "firstUpdatesMs").is_some())
+    };
+    let conversation = Some(Evidence::Text("conversation".into()));
+    assert_eq!(growth(|turn, piece| 10.0 + 90.0 * turn + piece), (conversation, true));
+    assert_eq!(growth(|_, _| 180.0), (None, true));
+    assert_eq!(growth(|_, piece| 18.0 * piece), (None, false));
+}
+
+#[test]
+fn a_page_that_is_too_busy_to_draw_has_one_cause_and_no_typewriter() {
+    let mut page = Page::asked();
+    let (channel, pieces) = (page.ask(1010.0, QUESTION), paced(SEA, 1300.0, 20.0));
+    page.stream(channel, &pieces);
+    page.draw(REPLY, &held(&pieces, 1400.0, 2600.0));
+    work(&mut page, 1400.0, 1200.0, "FrameRequestCallback");
+    page.note(2610.0, Fact::Responded(Millis(1500.0)));
+    let report = page.report();
+    let [cause, symptoms @ ..] = &report.diagnosis.findings[..] else { panic!("no findings") };
+    assert_eq!((cause.code, cause.evidence.get("cause")), (FindingCode::BusyMainThread, None));
+    assert_eq!(codes(&report)[1..], [FindingCode::ScreenFreeze, FindingCode::SlowInput]);
+    for symptom in symptoms {
+        assert_eq!(symptom.evidence["cause"], Evidence::Text("busy-main-thread".into()));
+        assert_eq!(symptom.evidence["position"], Evidence::Number(812.0));
+    }
+}
+
+#[test]
+fn a_cancelled_request_has_the_steps_of_its_header() {
+    let mut page = Page::asked();
+    let opening = Opening::new(Transport::Fetch, "POST", &format!("{ORIGIN}/v1/chat/completions"));
+    let channel = page.open(1010.0, Opening { interest: Interest::KnownRoute, ..opening });
+    let server_timing = Some("retrieval;dur=1400".into());
+    let headers = Headers { status: 200, is_stream: true, server_timing, ..Headers::default() };
+    page.on(channel, 2500.0, ChannelFact::Headers(headers));
+    page.on(channel, 3000.0, ChannelFact::Ended(Ending::Aborted));
+    let name = evidence(&page.report(), FindingCode::SlowBackendStep, "name");
+    assert_eq!(name, Some(Evidence::Text("retrieval".into())));
 }
 
 #[test]

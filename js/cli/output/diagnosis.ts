@@ -1,6 +1,6 @@
 // Why a rate is missing, where the time went, and the findings with their fixes.
 import type { Finding, FindingCode, Report, SavedReport } from 'streamgauge';
-import { describeFinding, rateOf } from 'streamgauge/views';
+import { backendStepsOf, describeFinding, formatMs, rateOf } from 'streamgauge/views';
 import { type Block, listOf } from './blocks.js';
 
 const shareOf = (count: number, { length }: unknown[]): string =>
@@ -16,15 +16,18 @@ export function missingRateBlocks(reports: Report[]): Block[] {
   );
 }
 
-export function phaseBlocks(heading: string, { diagnosis }: SavedReport): Block[] {
+export function phaseBlocks(heading: string, report: SavedReport): Block[] {
+  const { diagnosis } = report;
   if (diagnosis.phases.length === 0) return [];
+  const steps = backendStepsOf(report).map(({ name, durationMs }) => `${name} ${formatMs(durationMs)}`);
   return [
     { kind: 'heading', text: heading },
     { kind: 'phases', phases: diagnosis.phases, dominant: diagnosis.dominantPhase },
+    ...listOf(steps.length > 0 ? [`The backend's steps: ${steps.join(', ')}.`] : []),
   ];
 }
 
-/** Each finding once, the most frequent first, with the evidence of the last report that has it. */
+/** Each finding once, the most frequent first and else the costliest, with the evidence of the last report that has it. */
 export function findingBlocks(reports: SavedReport[]): Block[] {
   const seen = new Map<FindingCode, { finding: Finding; count: number }>();
   for (const finding of reports.flatMap(({ diagnosis }) => diagnosis.findings)) {
@@ -36,7 +39,7 @@ export function findingBlocks(reports: SavedReport[]): Block[] {
       const { title, evidence, remedy } = describeFinding(finding);
       return {
         text: `${title} (${finding.code}${shareOf(count, reports)})`,
-        details: [evidence, `Fix: ${remedy}`],
+        details: remedy ? [evidence, `Fix: ${remedy}`] : [evidence],
       };
     });
   return [
