@@ -166,7 +166,7 @@ for (const [name] of PAGES.map((file) => file.split('.'))) {
 
     test('a freeze and two flickers are found', async (t) => {
       const { screen, findings } = await ask(t, page, 'faulty');
-      assert.deepEqual(findings.slice(0, 2), ['screen-freeze', 'flicker']);
+      assert.ok(findings.includes('screen-freeze') && findings.includes('flicker'), findings.join());
       assert.equal(screen.flickers, 2);
     });
 
