@@ -8,18 +8,20 @@ import { type BodySource, pacedResponse, signalOf } from './response.js';
 import { type Source, readSource, tagged } from './sources.js';
 
 export interface ThrottleOptions {
-  /** Which responses to slow. By default: event streams, plain text, and JSON that holds a model's output. */
+  /** Which responses to slow. By default: event streams, JSON lines, plain text, and JSON that holds a model's output. */
   match?: (response: Response) => boolean;
   /**
    * For a `fetch` that all of a page's requests go through. It slows only a known format, or a stream that
    * answers a POST. A feed, a file or a short reply comes back as the browser's own response.
    */
   onlyAnswers?: boolean;
+  /** With `onlyAnswers`: says, once its headers have come, that a GET was made for a question and is no feed. */
+  isAsked?: () => boolean;
   /** The folder that holds the `.wasm` files, where they are not beside the script. */
   assetsUrl?: string;
 }
 
-const STREAM_TYPES = /^[^;]*(event-?stream|json|text\/plain)/i;
+const STREAM_TYPES = /^$|^[^;]*(event-?stream|json|text\/plain)/i;
 /** Past this, the real response waits for the slowed one. */
 const READ_AHEAD_BYTES = 8 * 2 ** 20;
 
@@ -102,10 +104,11 @@ function slowed(body: ReadableStream<Uint8Array>, throttle: wasm.Throttle, clock
 export function throttleFetch(
   realFetch: typeof fetch,
   source: Source,
-  { match, onlyAnswers = false, assetsUrl }: ThrottleOptions = {},
+  { match, onlyAnswers = false, isAsked, assetsUrl }: ThrottleOptions = {},
 ): typeof fetch {
   if (typeof realFetch !== 'function') refuse('fetch', 'a function', realFetch);
   if (match !== undefined && typeof match !== 'function') refuse('match', 'a function', match);
+  if (isAsked !== undefined && typeof isAsked !== 'function') refuse('isAsked', 'a function', isAsked);
   readFlag(onlyAnswers, 'onlyAnswers');
   const played = tagged(readSource(source));
   const loaded = loadCore(assetsUrl).then(
@@ -119,13 +122,14 @@ export function throttleFetch(
     const signal = signalOf(...request);
     const { status, statusText } = response;
     const mayHaveBody = response.ok && status !== 204 && status !== 205;
+    const mayHoldPrompt = methodOf(...request) !== 'GET' || isAsked?.() === true;
     const isSlowed =
       mayHaveBody &&
       response.body &&
       (match ?? mayBeStream)(response) &&
       (await unlessAborted(loaded, signal)) &&
       // The caller's own `match` needs no second opinion.
-      ((match && !onlyAnswers) || (await shouldSlow(response, methodOf(...request) !== 'GET', onlyAnswers)));
+      ((match && !onlyAnswers) || (await shouldSlow(response, mayHoldPrompt, onlyAnswers)));
     // A peek has given the response another body, so it is taken only now.
     const { body } = response;
     if (!isSlowed || !body) return response;

@@ -17,10 +17,17 @@ impl BodyKind {
         let label = content_type.to_ascii_lowercase();
         match () {
             _ if ["stream", "ndjson", "jsonl"].iter().any(|word| label.contains(word)) => Self::Events,
-            _ if label.contains("text/") => Self::Text,
+            _ if label.is_empty() || label.contains("text/") => Self::Text,
             _ => Self::Document,
         }
     }
+}
+
+/// What follows the first line, if that holds a whole JSON object.
+pub(super) fn after_json_line(bytes: &[u8]) -> Option<&[u8]> {
+    let members = bytes.strip_prefix(b"{")?;
+    let (line, rest) = members.split_at(members.iter().position(|&byte| byte == b'\n')?);
+    line.trim_ascii().ends_with(b"}").then(|| rest.trim_ascii())
 }
 
 /// How much of a body has been looked at.
@@ -37,7 +44,7 @@ pub enum Progress {
 #[serde(rename_all = "camelCase")]
 pub struct ResponseStart {
     pub content_type: String,
-    /// The request was a POST or the like, so it may have held a prompt.
+    /// The request was a POST or the like, or followed a Send, so it may have asked for an answer.
     pub may_hold_prompt: bool,
     /// The label alone is not enough, because the page's other requests come this way too.
     pub only_answers: bool,
@@ -63,12 +70,20 @@ impl ResponseStart {
             BodyKind::Text | BodyKind::Document if !is_expected => Some(false),
             _ if self.progress == Progress::Headers => None,
             _ if self.is_known_format(bytes) => Some(true),
+            BodyKind::Document if self.is_json_lines(bytes) => Some(true),
             _ if self.progress == Progress::Whole => Some(false),
             BodyKind::Events => Some(false),
             BodyKind::Text => Some(true),
             // Servers keep the connection of a slow answer alive with white space, or open its list of events.
             BodyKind::Document => Some(matches!(bytes.trim_ascii(), b"" | b"[")),
         }
+    }
+
+    /// A whole object on a line, with more to come. The decoder needs several before it can tell which text is prose.
+    fn is_json_lines(&self, bytes: &[u8]) -> bool {
+        after_json_line(bytes).is_some_and(|rest| {
+            rest.starts_with(b"{") || (rest.is_empty() && self.progress == Progress::Start)
+        })
     }
 
     fn is_known_format(&self, bytes: &[u8]) -> bool {

@@ -2,19 +2,37 @@
 
 use super::schedule::Due;
 use super::source::Source;
-use super::token_counter::{Found, TokenCounter};
+use super::token_counter::{Count, Found, Reading, TokenCounter};
 use crate::units::Millis;
 use std::collections::VecDeque;
+
+/// The decoder understands a stream within fewer pieces than this, or not at all.
+const MOST_UNSURE_PIECES: usize = 1024;
 
 pub struct Throttle {
     source: Source,
     counter: TokenCounter,
     pace: Pace,
+    /// What has not been taken. Offsets count from the start of the body.
     bytes: VecDeque<u8>,
-    /// When each of the first runs of `bytes` is due, and its length.
+    taken: usize,
+    /// When the bytes up to an offset are due.
     schedule: VecDeque<(Millis, usize)>,
-    scheduled: usize,
     last_due: Millis,
+    /// The pieces since the last known output, which are scheduled again when the decoder finds more.
+    unsure: VecDeque<Piece>,
+    /// Where those begin, and when what came before them was due.
+    sure_until: (usize, Millis),
+    /// The pace has been following guesses, and no output.
+    is_guessing: bool,
+}
+
+/// Bytes that end an event or a read.
+#[derive(Clone, Copy)]
+struct Piece {
+    step: usize,
+    end: usize,
+    arrived: Millis,
 }
 
 /// Says when a token is due.
@@ -63,51 +81,85 @@ impl Throttle {
             counter: TokenCounter::new(content_type),
             pace: Pace::new(source),
             bytes: VecDeque::new(),
+            taken: 0,
             schedule: VecDeque::new(),
-            scheduled: 0,
             last_due: Millis::ZERO,
+            unsure: VecDeque::new(),
+            sure_until: (0, Millis::ZERO),
+            is_guessing: false,
         }
     }
 
     /// One read of the real body. It is cut only between events, as a server would write them.
     pub fn push(&mut self, mut bytes: &[u8], now: Millis) {
         while !bytes.is_empty() {
-            let (length, found) = self.counter.read(bytes);
-            let (read, rest) = bytes.split_at(length);
+            let reading = self.counter.read(bytes);
+            let (read, rest) = bytes.split_at(reading.length);
             self.bytes.extend(read);
             bytes = rest;
-            if found != Found::Nothing || bytes.is_empty() {
-                self.release(found, now, self.source.buffer_bytes());
+            if reading.found != Found::Nothing || !reading.counts.is_empty() || bytes.is_empty() {
+                self.add(&reading, now);
             }
         }
     }
 
-    /// The real body has ended.
+    /// The real body has ended, so a proxy lets go of what it holds.
     pub fn finish(&mut self, now: Millis) {
-        let found = self.counter.finish();
-        self.release(found, now, 0);
+        let reading = self.counter.finish();
+        self.add(&reading, now);
+        let end = self.taken + self.bytes.len();
+        if end > self.scheduled_end() {
+            self.schedule.push_back((self.last_due, end));
+        }
     }
 
-    fn release(&mut self, found: Found, now: Millis, buffer_bytes: usize) {
-        if self.counter.take_wrong_guess() {
+    fn add(&mut self, reading: &Reading, arrived: Millis) {
+        let piece = Piece { step: reading.step, end: self.taken + self.bytes.len(), arrived };
+        self.unsure.push_back(piece);
+        if !reading.counts.is_empty() {
+            self.schedule_again(&reading.counts);
+        } else if let Found::Guess { tokens } = reading.found {
+            self.is_guessing = true;
+            self.schedule_piece(piece, Some(tokens));
+        } else {
+            self.schedule_piece(piece, None);
+        }
+        if self.unsure.len() == MOST_UNSURE_PIECES {
+            self.unsure.pop_front();
+        }
+    }
+
+    /// Puts the real counts in the place of what was assumed. What the page has taken stays taken.
+    fn schedule_again(&mut self, counts: &[Count]) {
+        let (sure_end, sure_due) = self.sure_until;
+        self.schedule.truncate(self.schedule.partition_point(|&(_, end)| end <= sure_end));
+        self.last_due = sure_due;
+        if std::mem::take(&mut self.is_guessing) {
             self.pace = Pace::new(&self.source);
-            self.last_due = self.last_due.min(self.pace.time_of(1));
-            self.schedule.iter_mut().for_each(|(due, _)| *due = due.min(self.last_due));
         }
-        let due = match found {
-            Found::Output { tokens } => self.pace.due(tokens, now, !self.counter.is_whole_document()),
-            Found::Frame | Found::Nothing => now,
-        };
+        let mut counts = counts.iter().peekable();
+        for piece in std::mem::take(&mut self.unsure) {
+            let count = std::iter::from_fn(|| counts.next_if(|count| count.step <= piece.step)).last();
+            self.schedule_piece(piece, count.map(|count| count.tokens));
+            self.sure_until = (piece.end, self.last_due);
+        }
+    }
+
+    fn schedule_piece(&mut self, Piece { end, arrived, .. }: Piece, tokens: Option<u64>) {
+        let is_stream = !self.counter.is_whole_document();
+        let due = tokens.map_or(arrived, |tokens| self.pace.due(tokens, arrived, is_stream));
         self.last_due = self.last_due.max(due);
-        let held = self.bytes.len() - self.scheduled;
-        if held >= buffer_bytes.max(1) {
-            self.schedule.push_back((self.last_due, held));
-            self.scheduled += held;
+        if end >= self.scheduled_end() + self.source.buffer_bytes().max(1) {
+            self.schedule.push_back((self.last_due, end));
         }
+    }
+
+    fn scheduled_end(&self) -> usize {
+        self.schedule.back().map_or(self.taken, |&(_, end)| end)
     }
 
     pub fn scheduled_bytes(&self) -> usize {
-        self.scheduled
+        self.scheduled_end() - self.taken
     }
 
     /// `None` until more has arrived.
@@ -118,8 +170,8 @@ impl Throttle {
     /// All that is due by `now`.
     pub fn take(&mut self, now: Millis) -> Vec<u8> {
         let runs = self.schedule.partition_point(|&(due, _)| due <= now);
-        let length: usize = self.schedule.drain(..runs).map(|(_, length)| length).sum();
-        self.scheduled -= length;
+        let length = self.schedule.drain(..runs).next_back().map_or(0, |(_, end)| end - self.taken);
+        self.taken += length;
         self.bytes.drain(..length).collect()
     }
 }

@@ -79,6 +79,10 @@ fn only_what_can_be_a_models_answer_is_slowed() {
         ("text/plain", event.as_str(), Whole, [true, true, false]),
         (JSON, whole, Whole, [true, true, false]),
         (JSON, "\n \n", Start, [true, true, false]),
+        (JSON, "{\"t\":\"Once\"}\n", Start, [true, true, false]),
+        (JSON, "{\"t\":\"Once\"}\n{\"t\":\" upon\"}\n", Whole, [true, true, false]),
+        ("", event.as_str(), Start, [true, true, false]),
+        (JSON, "{\"user\":\"someone\"}\n", Whole, [false; 3]),
         (JSON, r#"{"user":"someone"}"#, Whole, [false; 3]),
         (JSON, r#"{"error":{"message":"no"}}"#, Whole, [false; 3]),
         (JSON, r#"{"rows":[1,2,"#, Start, [false; 3]),
@@ -123,7 +127,7 @@ fn a_late_server_is_not_rushed_afterwards() {
 }
 
 #[test]
-fn a_house_format_is_paced_at_a_token_an_event() {
+fn a_stream_with_no_text_that_can_be_read_is_paced_at_a_token_an_event() {
     for (content_type, event) in [
         (SSE, ": ping\nevent: word\ndata: {\"w\":\"a few bytes more than one step holds\"}\n\n"),
         ("text/plain", "data: {\"w\":\"hello\"}\n\n"),
@@ -131,6 +135,25 @@ fn a_house_format_is_paced_at_a_token_an_event() {
     ] {
         let slowed = throttled(&steady(), content_type, &at_once(event.repeat(3)));
         assert_eq!(slowed, [700.0, 750.0, 800.0].map(|at| (Millis(at), event.as_bytes().to_vec())));
+    }
+}
+
+#[test]
+fn an_apps_own_format_is_paced_by_its_text_as_a_known_one_is() {
+    let words: Vec<_> = PROSE.split_inclusive(' ').take(60).collect();
+    let times = |content_type, gap_ms, words_each, event: &dyn Fn(&str) -> String| {
+        let events = words.chunks(words_each).map(|words| event(&words.concat()).into_bytes());
+        let real: Reads = events.zip(0..).map(|(event, n)| (Millis(f64::from(n) * gap_ms), event)).collect();
+        throttled(&steady(), content_type, &real).into_iter().map(|(at, _)| at).collect::<Vec<_>>()
+    };
+    let line = |text: &str| format!("{}\n", serde_json::json!({ "t": text }));
+    let event = |text: &str| format!("data: {}\n", line(text));
+    for (gap_ms, words_each) in [(0.0, 1), (0.0, 6), (30.0, 6), (400.0, 6)] {
+        let known = times(SSE, gap_ms, words_each, &chat_event);
+        assert_eq!(times(SSE, gap_ms, words_each, &event), known, "{words_each} words an event");
+        for content_type in ["application/x-ndjson", "application/json", "text/plain", ""] {
+            assert_eq!(times(content_type, gap_ms, words_each, &line), known, "{content_type}");
+        }
     }
 }
 
