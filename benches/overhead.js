@@ -25,8 +25,11 @@ const SCENARIOS = {
   '50, 10,000 nodes': { rate: 50, nodes: 10_000 },
   '50, a learned format': { rate: 50, wire: 'learned' },
   '50, the whole history each time': { rate: 50, wire: 'history' },
+  '50, captions': { rate: 50, attributes: 'data-captions' },
+  '50, the widget': { rate: 50, attributes: 'data-widget' },
   '3,000': { rate: 3000 },
   '3,000, a minimal recorder': { rate: 3000, isPeer: true },
+  '3,000, captions and the widget': { rate: 3000, attributes: 'data-captions data-widget' },
   '3,000, 10,000 nodes': { rate: 3000, nodes: 10_000 },
 };
 

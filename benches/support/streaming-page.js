@@ -87,14 +87,14 @@ async function serveAnswer(scenario, answer) {
 
 /** Opens the page and types a question, which loads the engine. The answer is the page's first, so nothing is warm. */
 export async function open(scenario, tap) {
-  const { slowdown = 1, nodes = 0, answers = 1, replacesText = false, isPeer } = scenario;
+  const { slowdown = 1, nodes = 0, answers = 1, replacesText = false, isPeer, attributes = '' } = scenario;
   const models = await Promise.all(
     Array.from({ length: answers }, (_, index) => serveAnswer(scenario, index)),
   );
   const urls = models.map(({ origin }) => `${origin}/reply`);
   const tag = isPeer
     ? `<script>(${installMinimalRecorder})()</script>`
-    : '<script src="/dist/streamgauge.js"></script>';
+    : `<script src="/dist/streamgauge.js" ${attributes}></script>`;
   const site = await serve({
     '/': `<!doctype html>${tap ? tag : ''}
       <form><input autofocus></form><div id="log"></div>${'<p><b>Earlier</b> message</p>'.repeat(nodes / 4)}
