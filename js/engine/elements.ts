@@ -128,11 +128,18 @@ export class Elements {
     const free = this.#readingAs(answer.letters, scope).filter((element) => !taken.includes(element));
     const pair = (answers: Finished[], elements: Element[]): Element | undefined =>
       answers.length === elements.length ? elements[answers.indexOf(answer)] : undefined;
-    const found =
-      pair(
-        lost.filter(({ lead }) => lead === answer.lead),
-        free.filter((element) => lettersBefore(element, LEAD_LETTERS) === answer.lead),
-      ) ?? (answer.letters.length >= DISTINCT_LETTERS ? pair(lost, free) : undefined);
+    const leads = free.map((element) => lettersBefore(element, LEAD_LETTERS));
+    let found = pair(
+      lost.filter(({ lead }) => lead === answer.lead),
+      free.filter((_, at) => leads[at] === answer.lead),
+    );
+    // What comes before an answer may have changed, as a time stamp does.
+    if (!found && answer.letters.length >= DISTINCT_LETTERS) {
+      found = pair(
+        lost.filter(({ lead }) => !leads.includes(lead)),
+        free.filter((_, at) => !lost.some(({ lead }) => lead === leads[at])),
+      );
+    }
     if (found) answer.path = describe(found).path;
     return this.#held(answer);
   }

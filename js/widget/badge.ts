@@ -69,12 +69,6 @@ export function badgeContent(requestLog: RequestLog, simulating: boolean): Child
   return [
     h(
       'span',
-      { class: 'edge', 'aria-hidden': 'true' },
-      icon('gauge'),
-      onEdge.length > 0 ? onEdge : 'streamgauge',
-    ),
-    h(
-      'span',
       { class: 'card' },
       icon('gauge'),
       h('span', { class: 'unseen' }, 'streamgauge: ', isLive && 'measuring '),
@@ -85,6 +79,12 @@ export function badgeContent(requestLog: RequestLog, simulating: boolean): Child
         h('span', { class: 'count', 'aria-hidden': 'true' }, String(findings)),
         h('span', { class: 'unseen' }, formatCount(findings, 'finding')),
       ],
+    ),
+    h(
+      'span',
+      { class: 'edge', 'aria-hidden': 'true' },
+      icon('gauge'),
+      onEdge.length > 0 ? onEdge : 'streamgauge',
     ),
   ];
 }

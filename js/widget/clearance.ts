@@ -7,7 +7,7 @@ const PANEL = { width: 400, margin: 16 };
 const PROBE_STEP_PX = 16;
 /** A message box may end some way before the panel begins, with its Send button under it. */
 const PROBES_ACROSS_PX = [PANEL.width / 4, PANEL.width / 2, PANEL.width, PANEL.width * 1.25];
-const TEXT_BOX = 'textarea, input:read-write, [contenteditable]:read-write, [role=textbox]';
+const MESSAGE_BOX = 'form, textarea, input:read-write, [contenteditable]:read-write, [role=textbox]';
 
 /** It looks in the third of the viewport that is nearest the corner, so that the rest is left for the panel. */
 export function findClearance(corner: string, host: Element): number {
@@ -17,7 +17,7 @@ export function findClearance(corner: string, host: Element): number {
     for (const across of PROBES_ACROSS_PX) {
       const x = corner.endsWith('left') ? across : width - across;
       const box = elementAt(x, isTop ? distance : height - distance, host)
-        ?.closest(TEXT_BOX)
+        ?.closest(MESSAGE_BOX)
         ?.getBoundingClientRect();
       const reach = box && Math.ceil(isTop ? box.bottom : height - box.top);
       // What fills the page, such as an editor, cannot be avoided.

@@ -147,6 +147,7 @@ async function open(t, layout) {
   server.routes['/'] = chatPage(layout);
   await page.goto(server.origin);
   await page.evaluate(() => streamgauge.start({ tokenizer: 'estimate' }).end());
+  await page.evaluate(() => (window.reports.length = 0));
   return page;
 }
 
@@ -355,8 +356,7 @@ test('a caption can be read on what lies behind it, as the theme changes, and is
 });
 
 test('Enter on a caption takes the focus into the panel that covers it, and Escape brings it back', async (t) => {
-  const page = await open(t, { tag: 'data-captions data-widget="top-left"' });
-  await page.getByLabel('Message').evaluate(({ style }) => (style.marginLeft = '700px'));
+  const page = await open(t, { tag: 'data-captions data-widget="top-left"', css: '#log { width: 380px }' });
   await ask(page, 'ice');
   const caption = captions(page).filter({ hasNotText: '≈' });
   const figures = await caption.innerText();
