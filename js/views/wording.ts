@@ -45,6 +45,10 @@ export const SPEED_UNAVAILABLE: Record<SpeedUnavailable, Term> = {
     label: 'withheld',
     meaning: 'A rate would describe the bursts and not the model.',
   },
+  'hidden-reasoning': {
+    label: 'withheld',
+    meaning: 'There is no rate, because the model may have been reasoning unseen while the answer stalled.',
+  },
   'screen-only': {
     label: 'screen only',
     meaning: 'The model’s rate is not known, because only the screen could be measured.',

@@ -57,7 +57,7 @@ fn read(_: &str, json: Value, out: &mut Output) {
     }
     let message = if is_from_agent(event) { event } else { event.at("status.message") };
     if is_from_agent(event) || mentions(state, ANSWERED) {
-        if !out.has_sent() || (is_from_agent(event) && !is_repeat(message, out)) {
+        if !out.has_answered() || (is_from_agent(event) && !is_repeat(message, out)) {
             read_parts(message, Output::plain, out);
         }
         out.done();

@@ -29,7 +29,11 @@ fn read(name: &str, json: Value, out: &mut Output) {
                 out.call_arguments(index, delta.get("partial_json"));
             }
         }
-        "content_block_start" => read_block(json.get("content_block"), index, out),
+        "content_block_start" => {
+            out.memory.is_inside_text = true;
+            read_block(json.get("content_block"), index, out);
+        }
+        "content_block_stop" => out.memory.is_inside_text = false,
         "message_start" => {
             out.round();
             read_message(json.get("message"), out);
@@ -39,6 +43,8 @@ fn read(name: &str, json: Value, out: &mut Output) {
             out.usage(json.get("usage"), &USAGE);
             out.finish(delta.get("stop_reason"));
         }
+        // A gateway may add the last event to a stream that broke off.
+        "message_stop" if out.memory.is_inside_text && !out.memory.done => out.cut_short(),
         "message_stop" => out.done(),
         _ => {}
     }

@@ -157,6 +157,10 @@ impl<'a> Output<'a> {
         self.memory.sent != [0; 3] || self.memory.called_a_tool || self.memory.has_audio
     }
 
+    pub fn has_answered(&self) -> bool {
+        self.memory.sent[Answer as usize] > 0
+    }
+
     /// The part of all the text so far that lies beyond what was sent.
     pub fn unsent<'t>(&self, kind: OutputKind, so_far: &'t str) -> &'t str {
         beyond(so_far, self.memory.sent[kind as usize])

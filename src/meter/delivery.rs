@@ -2,33 +2,17 @@
 
 use super::chunks::{Chunk, generation_rate, span, total_events, total_tokens};
 use super::main_thread::MainThread;
+use super::scales::{CLUMP_EVENTS, FEWEST_ARRIVALS, FRAME, PAUSE, REPEATED, RUSH, SILENCE, is_most};
 use crate::report::{Delivery, ServerTimings};
 use crate::units::Millis;
 
-/// A browser may hand one burst over as several reads, within about a frame.
-const BURST_SPAN: Millis = Millis(16.0);
-/// The shortest pause that a person sees as one: four frames.
-const SILENCE: Millis = Millis(66.0);
-const CLUMP_EVENTS: u32 = 4;
-/// A stream that is all one burst may just be short and fast, unless it is this long.
-const LONE_CLUMP_EVENTS: u32 = 16;
-/// What comes sooner than this was there already, as a replay is, and nothing had the time to hold it.
-const SHORTEST_FIRST_HOLD: Millis = Millis(250.0);
+/// The fastest services claim about this.
+const MOST_TOKENS_A_MS: f64 = 3.0;
 const BATCH_TOKENS_AN_EVENT: u32 = 8;
-
-/// A content filter lets each block out an event at a time, but much faster than it filled. It takes several
-/// such blocks to tell that from a stall.
-const BLOCK_SILENCE_FACTOR: f64 = 3.0;
-const FEWEST_BLOCKS: usize = 3;
-
-/// Speculative decoding sends the few tokens that each step accepted together.
-const LONGEST_STEP_MS: f64 = 300.0;
-const MOST_EVENTS_IN_A_STEP: u32 = 10;
-const MOST_EVENTS_IN_A_DECLARED_STEP: u32 = 20;
-const FEWEST_STEPS: usize = 5;
-
-/// Text that comes this many times faster than the server says that it wrote it was held somewhere.
-const MOST_SPEED_OVER_SERVER: f64 = 2.5;
+/// Speculative decoding sends the tokens that each step accepted together. At least one step in so many
+/// accepts few, which tells them from the even clumps of a timer or a buffer.
+const MOST_EVENTS_IN_A_STEP: u32 = 20;
+const STEPS_TO_A_SMALL_ONE: usize = 6;
 
 #[derive(Clone, Copy)]
 struct Burst {
@@ -51,8 +35,6 @@ pub struct Pattern {
     pub delivery: Delivery,
     /// Most events came many at once, after a silence.
     pub is_clumped: bool,
-    /// All of it was held, and then came at the speed of the link.
-    pub was_held_whole: bool,
     pub bursts: usize,
     pub first_burst_until: Millis,
     pub events: u32,
@@ -77,74 +59,77 @@ fn group(chunks: &[Chunk], joins: fn(&Burst, &Chunk) -> bool) -> Vec<Burst> {
     bursts
 }
 
+/// A browser may hand one burst over as several reads within a frame. A content filter lets each of its blocks
+/// out an event at a time, but much faster than it filled.
 fn bursts(chunks: &[Chunk]) -> Vec<Burst> {
     let runs = group(chunks, |run, chunk| chunk.at - run.until < SILENCE);
     let is_block = |run: &&Burst| {
         let took = run.until - run.at;
         run.events >= CLUMP_EVENTS
-            && took.0 <= BURST_SPAN.0 * f64::from(run.events - 1)
-            && took.0 * BLOCK_SILENCE_FACTOR <= run.silence.0
+            && took.0 <= FRAME.0 * f64::from(run.events - 1)
+            && took.0 * RUSH <= run.silence.0
     };
     let blocks = runs.iter().filter(is_block).count();
-    if blocks >= FEWEST_BLOCKS && blocks * 3 >= runs.len() * 2 {
+    if blocks >= REPEATED && is_most(blocks as f64, runs.len() as f64) {
         return runs;
     }
-    group(chunks, |burst, chunk| chunk.at - burst.at <= BURST_SPAN)
+    group(chunks, |burst, chunk| chunk.at - burst.at <= FRAME)
 }
 
-/// Every stream starts after a silence, so its first burst is judged by what follows it.
+/// Every stream starts after a silence, so its first burst is judged by what follows it. What comes before a
+/// pause has passed was there already, as a replay is.
 fn is_clump(bursts: &[Burst], index: usize) -> bool {
     let is_heavy = |burst: &Burst| burst.events >= CLUMP_EVENTS;
     let burst = &bursts[index];
-    match (index, bursts) {
-        (0, [_]) => burst.events >= LONE_CLUMP_EVENTS && burst.silence >= SHORTEST_FIRST_HOLD,
-        (0, [_, rest @ ..]) => {
-            let is_told = rest.len() >= 3 || burst.silence < SHORTEST_FIRST_HOLD;
-            let flows_on = is_told && !rest.iter().take(3).any(is_heavy);
-            is_heavy(burst) && rest[0].silence >= SILENCE && !flows_on
+    is_heavy(burst)
+        && match (index, bursts) {
+            (0, [_]) => burst.silence >= PAUSE,
+            (0, [_, rest @ ..]) => {
+                let is_told = rest.len() >= REPEATED || burst.silence < PAUSE;
+                let flows_on = is_told && !rest.iter().take(REPEATED).any(is_heavy);
+                rest[0].silence >= SILENCE && !flows_on
+            }
+            _ => burst.silence >= SILENCE,
         }
-        _ => is_heavy(burst) && burst.silence >= SILENCE,
-    }
 }
 
-/// A server writes whole events. Reads that nearly all end inside one were cut to size by something else.
+/// A server writes whole events. Reads that mostly end inside one were cut to size by something else.
 fn is_cut_to_size(chunks: &[Chunk]) -> bool {
-    let cut = chunks.iter().filter(|chunk| chunk.ends_inside_event).count();
-    cut >= 2 && cut * 4 >= (chunks.len() - 1) * 3
+    is_most(chunks.iter().filter(|chunk| chunk.ends_inside_event).count() as f64, chunks.len() as f64)
 }
 
-fn was_held_whole(chunks: &[Chunk], server: Option<ServerTimings>) -> bool {
-    let Some(first) = chunks.first().filter(|_| total_tokens(chunks).0 >= LONE_CLUMP_EVENTS) else {
-        return false;
-    };
+/// All of it may have been held, and then have come at the speed of the link.
+fn is_one_burst(chunks: &[Chunk], server: Option<ServerTimings>) -> bool {
     match generation_rate(chunks).zip(server.and_then(|server| server.tokens_per_second)) {
-        Some((ours, its)) => ours > its * MOST_SPEED_OVER_SERVER,
+        Some((ours, its)) => ours > its * RUSH,
         None => {
             is_cut_to_size(chunks)
-                && total_events(chunks) as usize / 2 >= chunks.len()
-                && span(chunks).0 * 3.0 <= first.at.0
+                && total_events(chunks) as usize >= chunks.len() * CLUMP_EVENTS as usize
+                && chunks.first().is_some_and(|first| span(chunks).0 * RUSH <= first.at.0)
         }
     }
 }
 
-/// A timer or a buffer gives clumps of much the same size, but a step often accepts only a token or two.
+/// Without the server's own clock, one burst shows a proxy only if no model could have written it so fast.
+fn may_be_a_fast_model(chunks: &[Chunk], server: Option<ServerTimings>) -> bool {
+    server.is_none() && f64::from(total_tokens(chunks).0) <= (span(chunks) + FRAME).0 * MOST_TOKENS_A_MS
+}
+
 fn are_decoding_steps(chunks: &[Chunk], bursts: &[Burst], is_declared: bool) -> bool {
     let largest = bursts.iter().map(|burst| burst.events).max().unwrap_or(0);
-    let small = bursts.iter().skip(1).rev().skip(1).filter(|burst| burst.events * 2 <= largest).count();
-    let sizes_fit = if is_declared {
-        largest <= MOST_EVENTS_IN_A_DECLARED_STEP
-    } else {
-        largest <= MOST_EVENTS_IN_A_STEP && small * 6 >= bursts.len()
-    };
-    sizes_fit
-        && bursts.len() >= FEWEST_STEPS
-        && span(chunks).0 <= LONGEST_STEP_MS * bursts.len() as f64
+    let is_small =
+        |burst: &&Burst| burst.events < CLUMP_EVENTS && !is_most(burst.events.into(), largest.into());
+    let small = bursts.iter().skip(1).rev().skip(1).filter(is_small).count();
+    (is_declared || small * STEPS_TO_A_SMALL_ONE >= bursts.len())
+        && largest <= MOST_EVENTS_IN_A_STEP
+        && bursts.len() >= FEWEST_ARRIVALS
+        && span(chunks).0 <= PAUSE.0 * bursts.len() as f64
         && !is_cut_to_size(chunks)
 }
 
 pub fn pattern(chunks: &[Chunk], context: &Context) -> Pattern {
-    let was_held_whole = was_held_whole(chunks, context.server);
-    let mut bursts = if was_held_whole { group(chunks, |_, _| true) } else { bursts(chunks) };
+    let mut bursts =
+        if is_one_burst(chunks, context.server) { group(chunks, |_, _| true) } else { bursts(chunks) };
     // Nothing can have held an answer for longer than the server took to write it.
     if let ([only], Some(took)) = (&mut bursts[..], context.server.and_then(|server| server.generation_ms)) {
         only.silence = only.silence.min(took);
@@ -163,23 +148,26 @@ pub fn pattern(chunks: &[Chunk], context: &Context) -> Pattern {
             }
         }
     }
-    let is_by_page = by_page > clumped / 2;
-    let is_clumped =
-        clumped > events / 2 && (is_by_page || !are_decoding_steps(chunks, &bursts, context.is_speculative));
+    let is_by_page = is_most(by_page.into(), clumped.into());
+    let is_clumped = is_most(clumped.into(), events.into())
+        && (is_by_page || !are_decoding_steps(chunks, &bursts, context.is_speculative));
+    let is_unclear = is_most((by_page + unwatched).into(), clumped.into())
+        || context.is_spoken
+        || (bursts.len() == 1 && may_be_a_fast_model(chunks, context.server));
     let pauses = bursts.iter().filter(|burst| burst.silence >= SILENCE).count();
-    let tokens_an_event = total_tokens(chunks).0 / total_events(chunks).max(1);
+    let is_batched = total_tokens(chunks).0 / total_events(chunks).max(1) >= BATCH_TOKENS_AN_EVENT
+        && is_most(pauses as f64, bursts.len() as f64);
     let delivery = match is_clumped {
         true if is_by_page => Delivery::MainThread,
-        true if by_page + unwatched > clumped / 2 || context.is_spoken => Delivery::Unknown,
+        true if is_unclear => Delivery::Unknown,
         true => Delivery::Buffered,
-        false if tokens_an_event >= BATCH_TOKENS_AN_EVENT && pauses > bursts.len() / 2 => Delivery::Batched,
-        false if bursts.len() < 2 => Delivery::Unknown,
+        false if is_batched => Delivery::Batched,
+        false if bursts.len() <= 1 => Delivery::Unknown,
         false => Delivery::Smooth,
     };
     Pattern {
         delivery,
         is_clumped,
-        was_held_whole,
         bursts: bursts.len(),
         first_burst_until: bursts.first().map_or(Millis::ZERO, |burst| burst.until),
         events,

@@ -2,28 +2,16 @@
 //! itself announces, such as a tool's, never became gaps.
 
 use super::chunks::{Chunk, answer_after, generation_rate, span, total_events, total_tokens};
+use super::late_reads::late_time;
 use super::main_thread::MainThread;
+use super::scales::{CLUMP_EVENTS, FEWEST_ARRIVALS, HALT, PAUSE, RUSH};
 use super::second_opinion::SecondOpinion;
 use crate::report::Interval;
 use crate::report::OutputKind::{Reasoning, ToolCall};
-use crate::units::{Millis, TokenCount, percentile, sorted};
+use crate::units::{Millis, percentile, sorted};
 
-/// No model that streams as it writes is silent for this long between two tokens.
-const HALT: Millis = Millis(500.0);
-/// The longest that a page needs to read what piled up while it was frozen.
-const LONGEST_CATCH_UP: Millis = Millis(1000.0);
-
-/// A tool call was held back if, after a silence, it comes this fast and in a tenth of the time.
-const SILENCE_BEFORE_HELD_CALL: Millis = Millis(250.0);
-const FEWEST_HELD_CALL_TOKENS: u32 = 16;
+/// A tool call that comes faster than this, after a much longer silence, was held back.
 const HELD_CALL_MS_A_TOKEN: f64 = 2.0;
-
-const LONGEST_BACKLOG: Millis = Millis(250.0);
-const FEWEST_BACKLOG_EVENTS: u32 = 4;
-const FEWEST_CHUNKS_AFTER_BACKLOG: usize = 4;
-/// A backlog comes this many times faster than the rest, and lifts the rate by this much.
-const BACKLOG_PACE: f64 = 4.0;
-const BACKLOG_LIFT: f64 = 1.15;
 
 /// `server_rate` is the server's own figure.
 pub fn keep_only_generation(
@@ -37,7 +25,6 @@ pub fn keep_only_generation(
         leave_out_summary(chunks);
     }
     leave_out_keep_alives(chunks);
-    leave_out_hidden_reasoning(chunks, opinion.hidden_tokens);
     excuse_held_calls(chunks, server_rate);
     excuse_opening_backlog(chunks);
 }
@@ -51,7 +38,7 @@ pub fn frozen_time(main_thread: &MainThread, start: Millis, end: Millis) -> Mill
 
 fn excuse_frozen_time(chunks: &mut [Chunk], frozen: &[Interval]) {
     for frozen in frozen {
-        let caught_up_at = frozen.end() + Millis(frozen.duration_ms.0 / 2.0).min(LONGEST_CATCH_UP);
+        let caught_up_at = late_time(*frozen).end();
         let first = chunks.partition_point(|chunk| chunk.at <= frozen.at_ms);
         // The first chunk after the freeze has it in its gap, however late it comes.
         for (index, chunk) in chunks.iter_mut().skip(first).enumerate() {
@@ -68,7 +55,7 @@ fn reasoning_halts(chunks: &[Chunk]) -> bool {
     let is_halt = |chunk: &Chunk| chunk.gap > Some(HALT);
     let halts = chunks.windows(2).filter(|pair| pair[0].has_only(Reasoning) && is_halt(&pair[1])).count();
     let answer = answer_after(chunks, 0);
-    halts >= 2 && answer.len() > 2 && !answer.iter().skip(1).any(is_halt)
+    halts > 1 && answer.len() >= FEWEST_ARRIVALS && !answer.iter().skip(1).any(is_halt)
 }
 
 fn leave_out_summary(chunks: &mut [Chunk]) {
@@ -86,7 +73,7 @@ fn leave_out_keep_alives(chunks: &mut [Chunk]) {
     for index in 0..=chunks.len() {
         let next = chunks.get(index);
         if !next.is_some_and(|chunk| chunk.is_blank && chunk.gap >= Some(HALT)) {
-            if index - first >= 2 || next.is_none() {
+            if index - first > 1 || next.is_none() {
                 chunks.iter_mut().take(index + 1).skip(first).for_each(|chunk| chunk.gap = None);
             }
             first = index + 1;
@@ -94,33 +81,19 @@ fn leave_out_keep_alives(chunks: &mut [Chunk]) {
     }
 }
 
-/// Hidden reasoning that cannot have fitted before the answer took place in its longest silence.
-fn leave_out_hidden_reasoning(chunks: &mut [Chunk], hidden: TokenCount) {
-    let halts = (0..chunks.len()).filter(|&index| hidden.0 > 0 && chunks[index].gap > Some(HALT));
-    let Some(longest) = halts.reduce(|a, b| if chunks[b].gap > chunks[a].gap { b } else { a }) else {
-        return;
-    };
-    let gap = chunks[longest].gap.take();
-    let needed_ms = generation_rate(chunks).map_or(0.0, |rate| f64::from(hidden.0) * 1000.0 / rate);
-    let before_answer = answer_after(chunks, 0).first().map_or(0.0, |chunk| chunk.at.0);
-    if before_answer * 2.0 >= needed_ms {
-        chunks[longest].gap = gap;
-    }
-}
-
 /// Many servers parse a whole call before they send any of it.
 fn excuse_held_calls(chunks: &mut [Chunk], server_rate: Option<f64>) {
     // A read that ends inside an event was cut by the path, which may be what held it.
     let is_call = |chunk: &Chunk| chunk.has_only(ToolCall) && !chunk.ends_inside_event;
-    let goes_on = |a: &Chunk, b: &Chunk| is_call(a) && is_call(b) && b.at - a.at < SILENCE_BEFORE_HELD_CALL;
+    let goes_on = |a: &Chunk, b: &Chunk| is_call(a) && is_call(b) && b.at - a.at < PAUSE;
     let mut last_at = Millis::ZERO;
     for run in chunks.chunk_by_mut(goes_on) {
         let (silence, took, tokens) = (run[0].at - last_at, span(run), total_tokens(run));
         last_at = run[0].at + took;
-        let is_that_fast = generation_rate(run).zip(server_rate).is_some_and(|(ours, its)| ours < its * 1.5);
+        let is_that_fast = generation_rate(run).zip(server_rate).is_some_and(|(ours, its)| ours < its * RUSH);
         if is_call(&run[0])
-            && silence >= SILENCE_BEFORE_HELD_CALL.max(Millis(took.0 * 10.0))
-            && tokens.0 >= FEWEST_HELD_CALL_TOKENS
+            && silence >= PAUSE.max(Millis(took.0 * RUSH))
+            && tokens.0 >= CLUMP_EVENTS
             && took.0 <= f64::from(tokens.0) * HELD_CALL_MS_A_TOKEN
             && !is_that_fast
         {
@@ -131,14 +104,15 @@ fn excuse_held_calls(chunks: &mut [Chunk], server_rate: Option<f64>) {
 
 /// A resumed stream opens with a replay, which may be handed over in several reads.
 fn excuse_opening_backlog(chunks: &mut [Chunk]) -> Option<()> {
-    let window_end = chunks.first()?.at + Millis(span(chunks).0 / 4.0).min(LONGEST_BACKLOG);
-    let (opening, rest) = chunks.split_at(chunks.partition_point(|chunk| chunk.at <= window_end));
+    let start = chunks.first()?.at;
+    let (opening, rest) = chunks.split_at(chunks.partition_point(|chunk| chunk.at <= start + PAUSE));
     let pace = |chunk: &Chunk| Some(Millis(chunk.gap?.0 / f64::from(chunk.tokens.0.max(1))));
     let usual = percentile(&sorted(rest.iter().filter_map(pace).collect()), 50)?;
-    let is_rushed = |chunk: &Chunk| pace(chunk).is_some_and(|pace| pace.0 * BACKLOG_PACE < usual.0);
-    let last = opening.iter().rposition(is_rushed)?;
-    let is_backlog = rest.len() >= FEWEST_CHUNKS_AFTER_BACKLOG
-        && total_events(&opening[1..=last]) >= FEWEST_BACKLOG_EVENTS
-        && generation_rate(chunks)? > generation_rate(&chunks[last..])? * BACKLOG_LIFT;
+    let is_rushed = |took: Millis, tokens: u32| took.0 * RUSH < usual.0 * f64::from(tokens);
+    let last = opening.iter().rposition(|chunk| pace(chunk).is_some_and(|pace| is_rushed(pace, 1)))?;
+    let backlog = &opening[1..=last];
+    let is_backlog = rest.len() >= FEWEST_ARRIVALS
+        && total_events(backlog) >= CLUMP_EVENTS
+        && is_rushed(opening[last].at - start, total_tokens(backlog).0);
     is_backlog.then(|| chunks[..=last].iter_mut().for_each(Chunk::excuse))
 }

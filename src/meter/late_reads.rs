@@ -1,28 +1,28 @@
-//! Reads that a blocked page took late. In the middle of a span they do no harm, since the backlog makes up
+//! Reads that a held thread took late. In the middle of a span they do no harm, since the backlog makes up
 //! for the wait. At either end they would shift the span, so it is cut back to reads that were on time.
 
-use super::chunks::{Chunk, span};
+use super::chunks::Chunk;
 use super::main_thread::MainThread;
+use super::scales::FRAME;
+use crate::report::Interval;
 use crate::units::Millis;
 
-/// A read that itself set off a block is stamped in the block's first moments.
-const FRAME: Millis = Millis(16.0);
-/// Blocks that take less of the stream than this cannot move the rate by more.
-const HARMLESS_SHARE: f64 = 0.05;
+/// The longest that a page needs to read what piled up.
+const LONGEST_CATCH_UP: Millis = Millis(1000.0);
+
+/// The time in which a read may be late because the thread was blocked or frozen during `hold`. A read that
+/// itself set off the hold is stamped in its first frame, and reading the backlog takes up to half as long again.
+pub fn late_time(hold: Interval) -> Interval {
+    let catching_up = Millis(hold.duration_ms.0 / 2.0).min(LONGEST_CATCH_UP).max(FRAME);
+    Interval::between(hold.at_ms + FRAME, hold.end() + catching_up)
+}
 
 pub fn cut_late_ends(chunks: &mut [Chunk], main_thread: &MainThread) {
-    let Some(first) = chunks.first() else { return };
-    let (blocked, _) = main_thread.blocked(first.at - FRAME - FRAME, first.at + span(chunks));
-    let starts_late = main_thread.blocked(first.at - FRAME, first.at).0 > Millis::ZERO;
-    if blocked.0 <= span(chunks).0 * HARMLESS_SHARE && !starts_late {
-        return;
-    }
-    let mut blocks = main_thread.blocks.iter().peekable();
+    let mut late_times = main_thread.blocks.iter().copied().map(late_time).peekable();
     let mut caught_up_at = Millis(f64::NEG_INFINITY);
     let mut is_late = |at: Millis| {
-        // Reading the backlog takes time too.
-        while let Some(block) = blocks.next_if(|block| block.at_ms + FRAME < at) {
-            caught_up_at = caught_up_at.max(block.end() + Millis(block.duration_ms.0 / 2.0).max(FRAME));
+        while let Some(late) = late_times.next_if(|late| late.at_ms < at) {
+            caught_up_at = caught_up_at.max(late.end());
         }
         at <= caught_up_at
     };

@@ -18,6 +18,7 @@ mod on_screen;
 mod outcome;
 mod output;
 mod phases;
+mod scales;
 mod screen_findings;
 mod second_opinion;
 mod sentence;

@@ -1,16 +1,13 @@
 //! Sets when each token of the answer was shown against when it arrived.
 
+use super::late_reads::late_time;
 use super::output::{Output, Piece};
+use super::scales::{FRAME, SILENCE};
 use super::{MainThread, Shown};
 use crate::limits::TRACE_ENTRIES;
 use crate::report::{Interval, OutputKind, Painted, Screen};
 use crate::screen::{Span, Total, figures};
 use crate::units::{Millis, TokenCount};
-
-/// A read that itself set off a block is stamped in the block's first moments.
-const FRAME: Millis = Millis(16.0);
-/// What piled up during a block is read within this time after it.
-const CATCH_UP: Millis = Millis(50.0);
 
 /// A piece of the answer, with the bytes and the tokens before it.
 struct Arrival<'a> {
@@ -54,14 +51,21 @@ impl<'a> Arrivals<'a> {
             .collect();
         for hold in holds {
             let until = |at: Millis| self.0.partition_point(|arrival| arrival.piece.at <= at);
-            let backlog = &self.0[until(hold.at_ms + FRAME)..until(hold.end() + CATCH_UP)];
+            let late = late_time(*hold);
+            let backlog = &self.0[until(late.at_ms)..until(late.end())];
             let (Some(first), Some(last)) = (backlog.first(), backlog.last()) else { continue };
+            // A backlog is read at once. An answer may also just begin after the hold.
+            let has_begun = first.bytes_before > 0 || first.piece.events > 1;
+            if first.piece.at > hold.end() + if has_begun { SILENCE } else { FRAME } {
+                continue;
+            }
+            let took = last.piece.at.max(hold.end()) - hold.at_ms;
             let events = backlog.iter().map(|arrival| f64::from(arrival.piece.events)).sum::<f64>().max(1.0);
             let late = &mut times[first.tokens_before as usize..(last.tokens_before + last.tokens) as usize];
             let count = late.len() as f64;
             for (index, at) in late.iter_mut().enumerate() {
                 let event = (index as f64 * events / count).floor() + 1.0;
-                *at = at.min(hold.at_ms + Millis(hold.duration_ms.0 * event / events));
+                *at = at.min(hold.at_ms + Millis(took.0 * event / events));
             }
         }
         times

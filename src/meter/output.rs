@@ -1,19 +1,15 @@
 //! The model's output as it arrived: which text, of which kind, in which read.
 
 use super::SentenceEnds;
+use super::scales::{HALT, PAUSE};
 use super::tool_waits::Waits;
 use crate::estimate::Estimator;
 use crate::limits::TEXT_BYTES;
 use crate::report::OutputKind;
+use crate::screen::letters::is_letter;
 use crate::units::{Millis, TokenCount};
 
 pub const KINDS: [OutputKind; 3] = [OutputKind::Answer, OutputKind::Reasoning, OutputKind::ToolCall];
-
-/// White space, or text without a word, that comes this long before the first word keeps the line alive.
-const SHORTEST_BLANK_LEAD: Millis = Millis(250.0);
-const SHORTEST_WORDLESS_LEAD: Millis = Millis(500.0);
-/// Text that comes this long after a call is the next round's, even where no event says so.
-const SHORTEST_UNMARKED_TOOL_WAIT: Millis = Millis(250.0);
 
 /// The output of one kind that one read completed.
 #[derive(Debug, Clone, Copy)]
@@ -68,11 +64,6 @@ pub struct Output {
 
 fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}')
-}
-
-/// Past ASCII this leaves out only the blocks of punctuation and symbols.
-fn is_of_a_word(c: char) -> bool {
-    c.is_ascii_alphanumeric() || matches!(c, 'À'..'\u{2000}' | '\u{3040}'..'\u{fe00}')
 }
 
 impl Output {
@@ -239,10 +230,8 @@ impl Output {
         self.pause();
     }
 
-    /// The answer stops on a word or a comma.
     pub fn ends_inside_sentence(&self) -> bool {
-        let last = self.channel(OutputKind::Answer).text.trim_ascii_end().chars().next_back();
-        last.is_none_or(|last| is_of_a_word(last) || last == ',')
+        SentenceEnds::breaks_off(&self.channel(OutputKind::Answer).text)
     }
 
     /// An answer that is complete ends its last sentence, with or without a stop.
@@ -254,20 +243,21 @@ impl Output {
         self.channels.iter().map(|channel| channel.estimator.tokens()).sum()
     }
 
+    /// Text that comes a pause after a call is the next round's, even where no event says so.
     fn end_waits(&mut self, at: Millis, next: OutputKind) {
         let is_call = next == OutputKind::ToolCall;
         let call = self.pieces.last().filter(|last| last.kind == OutputKind::ToolCall && !is_call);
-        if let Some(call) = call.filter(|call| !self.is_paused && at - call.at >= SHORTEST_UNMARKED_TOOL_WAIT)
-        {
+        if let Some(call) = call.filter(|call| !self.is_paused && at - call.at >= PAUSE) {
             self.waits.begin(call.at);
             self.pause();
         }
         self.waits.end(at, is_call);
     }
 
+    /// White space, or text without a word, that comes long before the first word only keeps the line alive.
     fn leave_out_keep_alives(&mut self, at: Millis, text: &str) {
         let lead = self.pieces.first().map_or(Millis::ZERO, |first| at - first.at);
-        if !std::mem::replace(&mut self.has_text, true) && lead >= SHORTEST_BLANK_LEAD {
+        if !std::mem::replace(&mut self.has_text, true) && lead >= PAUSE {
             // They stay in the text, as they do on the page, but come with the first of the model's.
             for (index, piece) in self.pieces.iter_mut().enumerate() {
                 (piece.at, piece.opens_chunk, piece.events) = (at, index == 0, 0);
@@ -276,9 +266,9 @@ impl Output {
             (self.read_has_output, self.chunk_follows_pause, self.generated) =
                 (true, true, Default::default());
         }
-        if !self.has_word && text.chars().any(is_of_a_word) {
+        if !self.has_word && text.chars().any(is_letter) {
             self.has_word = true;
-            if lead >= SHORTEST_WORDLESS_LEAD {
+            if lead >= HALT {
                 self.pause_from_start();
             }
         }

@@ -1,6 +1,7 @@
 //! Holds our count against the provider's. A wide difference is hidden reasoning, or a stream that we misread.
 
 use super::chunks::{Chunk, answer_after, generation_rate};
+use super::scales::is_most;
 use super::transcript::Transcript;
 use crate::report::OutputKind::{self, Answer, Reasoning, ToolCall};
 use crate::units::TokenCount;
@@ -34,7 +35,7 @@ pub fn second_opinion(
     let streamed = by_kind[Reasoning as usize];
     let reasoning = usage.reasoning.unwrap_or_default();
     let mut opinion = SecondOpinion::default();
-    if reasoning.0 > streamed.0.saturating_mul(2) {
+    if is_most((reasoning - streamed).0.into(), reasoning.0.into()) {
         (opinion.hidden_tokens, opinion.hides_reasoning) = (reasoning - streamed, true);
     }
     // Sound is billed as output too.
@@ -62,13 +63,14 @@ pub fn second_opinion(
 
     // At worst a tokenizer takes a digit, or a byte of another script, at a time.
     let most = f64::from(ours.0) * TOKENIZER_SPREAD
-        + script_bytes * 0.75
-        + count(u8::is_ascii_digit) * 0.5
+        + script_bytes
+        + count(u8::is_ascii_digit)
         + FRAMING_TOKENS
         + f64::from(transcript.tool_calls) * TOKENS_AROUND_A_CALL;
     if f64::from((billed - reasoning).0) > most && !transcript.has_rounds {
         let unseen = billed - reasoning - ours;
-        let may_reason = usage.reasoning.is_none() && (streamed.0 > 0 || had_time_for(unseen, chunks));
+        let rate = generation_rate(answer_after(chunks, 0));
+        let may_reason = usage.reasoning.is_none() && (streamed.0 > 0 || had_time_for(unseen, chunks, rate));
         if may_reason {
             (opinion.hidden_tokens, opinion.hides_reasoning) = (unseen, true);
         } else if !transcript.has_unseen_work {
@@ -78,9 +80,8 @@ pub fn second_opinion(
     opinion
 }
 
-/// Whether the model could have written these before its answer. With no pace to go by, it could.
-fn had_time_for(tokens: TokenCount, chunks: &[Chunk]) -> bool {
+/// Whether the model could have written most of these before the first chunk. With no rate to go by, it could.
+pub fn had_time_for(tokens: TokenCount, chunks: &[Chunk], rate: Option<f64>) -> bool {
     let Some(first) = chunks.first() else { return false };
-    let rate = generation_rate(answer_after(chunks, 0));
-    rate.is_none_or(|rate| f64::from(tokens.0) * 1000.0 / rate <= first.at.0 * 1.5)
+    rate.is_none_or(|rate| is_most(first.at.0, f64::from(tokens.0) * 1000.0 / rate))
 }

@@ -1,5 +1,7 @@
 //! Where sentences end, as a speech synthesiser would cut them.
 
+use crate::screen::letters::is_letter;
+
 const ABBREVIATIONS: [&str; 12] =
     ["Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Sr", "Jr", "vs", "Mme", "bzw", "ca"];
 const LONGEST_ABBREVIATION: usize = 4;
@@ -29,7 +31,7 @@ impl SentenceEnds {
             '"' | '\'' | '”' | '’' | '»' | ')' | '*' | '_' => {}
             _ => self.after_stop = false,
         }
-        if c.is_ascii_alphabetic() || (!c.is_ascii() && crate::screen::letters::is_letter(c)) {
+        if c.is_ascii_alphabetic() || (!c.is_ascii() && is_letter(c)) {
             self.has_letters = true;
             if self.word.len() <= LONGEST_ABBREVIATION {
                 self.word.push(c);
@@ -45,6 +47,11 @@ impl SentenceEnds {
     /// Whether the text would be a complete sentence if it ended here.
     pub fn is_at_stop(&self) -> bool {
         self.after_stop
+    }
+
+    /// Whether `text` surely stops inside a sentence: on a word or a comma, or before it has begun.
+    pub fn breaks_off(text: &str) -> bool {
+        text.trim_ascii_end().chars().next_back().is_none_or(|last| is_letter(last) || last == ',')
     }
 
     /// A single letter is an initial, or part of "e.g.".

@@ -5,12 +5,11 @@ use super::delivery::Pattern;
 use super::generation::frozen_time;
 use super::late_reads::cut_late_ends;
 use super::main_thread::MainThread;
-use super::second_opinion::SecondOpinion;
+use super::scales::{FEWEST_ARRIVALS, HALT, is_most};
+use super::second_opinion::{SecondOpinion, had_time_for};
 use crate::report::{Formulas, Speed, SpeedMethod, SpeedUnavailable};
 use crate::units::{Millis, TokenCount};
 
-/// With fewer bursts than this, the rate depends on where a buffer happened to fill.
-const FEWEST_BURSTS: usize = 5;
 /// Where a backlog took most of the gaps, at least this many must be left.
 const FEWEST_GAPS_LEFT: usize = 8;
 
@@ -53,6 +52,17 @@ fn timed(chunks: &[Chunk], context: &Context) -> Vec<Chunk> {
     timed
 }
 
+/// A halt is a stall to the user either way. But if the model reasoned in it, it is no part of the rate.
+fn may_halt_to_reason(measured: &[Chunk], chunks: &[Chunk], opinion: &SecondOpinion) -> bool {
+    let halts = |chunk: &Chunk| chunk.gap > Some(HALT);
+    if opinion.hidden_tokens.0 == 0 || !measured.iter().skip(1).any(halts) {
+        return false;
+    }
+    let mut flowing = measured.to_vec();
+    flowing.iter_mut().filter(|chunk| halts(chunk)).for_each(|chunk| chunk.gap = None);
+    !had_time_for(opinion.hidden_tokens, answer_after(chunks, 0), generation_rate(&flowing))
+}
+
 fn headline(chunks: &[Chunk], measured: &[Chunk], context: &Context) -> Result<f64, SpeedUnavailable> {
     let pattern = context.pattern;
     let first_at = measured.first().map(|chunk| chunk.at);
@@ -63,10 +73,11 @@ fn headline(chunks: &[Chunk], measured: &[Chunk], context: &Context) -> Result<f
         0 => Err(SpeedUnavailable::NoOutput),
         1 => Err(SpeedUnavailable::OneChunk),
         _ if context.opinion.mismatch.is_some() => Err(SpeedUnavailable::CountMismatch),
-        _ if pattern.was_held_whole || (pattern.is_clumped && pattern.bursts < FEWEST_BURSTS) => {
+        _ if pattern.is_clumped && pattern.bursts < FEWEST_ARRIVALS => Err(SpeedUnavailable::Buffered),
+        _ if left < FEWEST_GAPS_LEFT && is_most(had_gaps.saturating_sub(left) as f64, had_gaps as f64) => {
             Err(SpeedUnavailable::Buffered)
         }
-        _ if left < FEWEST_GAPS_LEFT && left * 2 < had_gaps => Err(SpeedUnavailable::Buffered),
+        _ if may_halt_to_reason(measured, chunks, context.opinion) => Err(SpeedUnavailable::HiddenReasoning),
         _ if left == 0 && chunks.last().map(|chunk| chunk.at) != first_at => Err(SpeedUnavailable::OneChunk),
         _ => generation_rate(measured).ok_or(SpeedUnavailable::TooShort),
     }

@@ -1,10 +1,8 @@
 //! The time in which a stream stays open while tools run, and the model's wait for its next token after them.
 
+use super::scales::SILENCE;
 use crate::report::Interval;
 use crate::units::Millis;
-
-/// Calls made side by side follow each other at once, and no tool runs in between.
-const SHORTEST_WAIT_BETWEEN_CALLS: Millis = Millis(50.0);
 
 #[derive(Default)]
 pub struct Waits {
@@ -42,8 +40,8 @@ impl Waits {
     pub fn end(&mut self, at: Millis, is_at_call: bool) {
         let Some(since) = self.since.take() else { return };
         let answered_at = self.answered_at.take();
-        let shortest =
-            if is_at_call && answered_at.is_none() { SHORTEST_WAIT_BETWEEN_CALLS } else { Millis::ZERO };
+        // Calls made side by side follow each other at once, and no tool runs in between.
+        let shortest = if is_at_call && answered_at.is_none() { SILENCE } else { Millis::ZERO };
         let answered_at = answered_at.unwrap_or(at).min(at);
         if answered_at - since > shortest {
             self.for_tools.push(Interval::between(since, answered_at));

@@ -36,6 +36,8 @@ pub enum SpeedUnavailable {
     Buffered,
     /// Our token count disagrees with the provider's, so it cannot be trusted.
     CountMismatch,
+    /// The answer halted, and reasoning that was billed but not streamed may have taken that time.
+    HiddenReasoning,
     /// No bytes could be read. `screen.tokensPerSecond` has the rate at which the text was shown.
     ScreenOnly,
 }

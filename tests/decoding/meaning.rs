@@ -129,6 +129,11 @@ fn an_answer_that_broke_off_is_not_whole() {
         hear(events.into_iter().chain(["[DONE]"])).outcome()
     };
     assert_eq!([ui("{}"), ui(r#"{"type":"text-end"}"#)], ["truncated", "complete"]);
+    let anthropic = |ending: &str| {
+        let start = r#"{"type":"content_block_start","content_block":{"type":"text","text":"a"}}"#;
+        hear([start, ending, r#"{"type":"message_stop"}"#]).outcome()
+    };
+    assert_eq!([anthropic("{}"), anthropic(r#"{"type":"content_block_stop"}"#)], ["truncated", "complete"]);
 }
 
 #[test]

@@ -46,6 +46,7 @@ fn a_tag_that_is_talked_about_is_text() {
         "Write `<think>` and `</think>`.",
         "It puts <think> first and </think> last.",
         "```\n<think>\na\n</think>\n```",
+        "~~~\n```\n<think>\na\n~~~",
         "raw.split(\"</think>\")",
         "Like so:\n<thinking>a</thinking>",
     ] {

@@ -111,7 +111,7 @@ fn a_summary_of_reasoning_is_counted_but_not_timed() {
 }
 
 #[test]
-fn a_silence_is_hidden_reasoning_only_where_that_had_no_time_before() {
+fn a_stall_stays_and_the_rate_is_withheld_where_hidden_reasoning_had_no_time_before() {
     let report = |start: f64| {
         let billed = usage(
             json!({ "completion_tokens": 190, "completion_tokens_details": { "reasoning_tokens": 150 } }),
@@ -121,8 +121,9 @@ fn a_silence_is_hidden_reasoning_only_where_that_had_no_time_before() {
                 .concat(),
         )
     };
-    assert_unblamed(&report(300.0));
-    assert_eq!(report(3300.0).cadence.stalls.len(), 1);
+    let verdicts =
+        [300.0, 3300.0].map(report).map(|report| (report.cadence.stalls.len(), report.speed.unavailable));
+    assert_eq!(verdicts, [(1, Some(SpeedUnavailable::HiddenReasoning)), (1, None)]);
 }
 
 #[test]
@@ -194,9 +195,11 @@ fn an_answer_that_was_held_whole_is_not_timed_by_the_link() {
     let cut: Reads = cut
         .map(|(read, index)| (2100.0 + f64::from(index) * 12.0, str::from_utf8(read).unwrap().into()))
         .collect();
-    for held in [cut, [whole.clone(), clock(50)].concat()] {
+    for (held, delivery) in
+        [(cut, Delivery::Unknown), ([whole.clone(), clock(50)].concat(), Delivery::Buffered)]
+    {
         let report = report(&held);
-        assert_eq!((report.speed.tokens_per_second, report.diagnosis.delivery), (None, Delivery::Buffered));
+        assert_eq!((report.speed.tokens_per_second, report.diagnosis.delivery), (None, delivery));
     }
     for fast in [[whole.clone(), clock(2000)].concat(), whole] {
         let report = report(&fast);
@@ -204,6 +207,19 @@ fn an_answer_that_was_held_whole_is_not_timed_by_the_link() {
             (report.speed.tokens_per_second, report.diagnosis.delivery),
             (Some(2000.0), Delivery::Smooth)
         );
+    }
+}
+
+#[test]
+fn one_burst_blames_a_proxy_only_if_no_model_is_that_fast() {
+    for (reads, delivery) in [
+        (vec![(400.0, tokens(1).repeat(40))], Delivery::Unknown),
+        (evenly(400.0, 5.0, 4, &tokens(1).repeat(15)), Delivery::Unknown),
+        (vec![(2000.0, tokens(1).repeat(100))], Delivery::Buffered),
+    ] {
+        let report = report(&reads);
+        assert_eq!((report.diagnosis.delivery, report.speed.tokens_per_second), (delivery, None));
+        assert_eq!(has_finding(&report, FindingCode::ProxyBuffering), delivery == Delivery::Buffered);
     }
 }
 

@@ -1,5 +1,6 @@
 //! The meter, driven by made-up time and by real recordings.
 
+mod agents;
 mod bare_text;
 mod cadence;
 mod corpus;

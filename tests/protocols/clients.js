@@ -22,7 +22,10 @@ export async function langGraphEvents(origin, scenario) {
     `${thread}/stream/events`,
     { channels: ['messages', 'tools', 'lifecycle'] },
     {
-      onOpen: () => (started = json(post(`${thread}/commands`, { id: 1, method: 'run.start', params: graphRun(scenario) }))),
+      onOpen: () =>
+        (started = json(
+          post(`${thread}/commands`, { id: 1, method: 'run.start', params: graphRun(scenario) }),
+        )),
       stop: async () => post(`${thread}/runs/${(await started).result.run_id}/cancel`, {}),
       isOver: (body) => /"event": ?"(completed|failed|interrupted)"/.test(body),
     },
@@ -51,7 +54,13 @@ export const adk = (origin, scenario) =>
 
 const A2A = {
   '1.0': { send: 'SendStreamingMessage', get: 'GetTask', cancel: 'CancelTask', role: 'ROLE_USER', part: {} },
-  0.3: { send: 'message/stream', get: 'tasks/get', cancel: 'tasks/cancel', role: 'user', part: { kind: 'text' } },
+  0.3: {
+    send: 'message/stream',
+    get: 'tasks/get',
+    cancel: 'tasks/cancel',
+    role: 'user',
+    part: { kind: 'text' },
+  },
 };
 
 /** Two more scenarios give the response to a request about a task: `get` once it is done, and `cancel`. */
@@ -67,10 +76,16 @@ export const a2a = (version, style) => async (origin, scenario) => {
   const text = { get: 'tool', cancel: 'stop' }[scenario] ?? scenario;
   const message = { messageId: randomUUID(), role, parts: [{ ...part, text }] };
   let cancelled;
-  const stream = await call('send', { message }, async (body) => (cancelled = await call('cancel', taskIn(body))));
+  const stream = await call(
+    'send',
+    { message },
+    async (body) => (cancelled = await call('cancel', taskIn(body))),
+  );
   if (scenario === 'get') return call('get', taskIn(stream.chunks.map(([, text]) => text).join('')));
   return scenario === 'cancel' ? cancelled : stream;
 };
 
 export const aiSdk = (origin, scenario) =>
-  record(`${origin}/api/chat`, { messages: [{ id: '1', role: 'user', parts: [{ type: 'text', text: scenario }] }] });
+  record(`${origin}/api/chat`, {
+    messages: [{ id: '1', role: 'user', parts: [{ type: 'text', text: scenario }] }],
+  });

@@ -101,7 +101,10 @@ for (const name of chosen.length > 0 ? chosen : Object.keys(SERVERS)) {
       // A server's first answer waits for its imports, which would distort the times.
       await ask(origin, 'tool');
       for (const scenario of scenarios) {
-        writeFileSync(join(folder, `${protocol}.${scenario}.json`), `${JSON.stringify(await ask(origin, scenario))}\n`);
+        writeFileSync(
+          join(folder, `${protocol}.${scenario}.json`),
+          `${JSON.stringify(await ask(origin, scenario))}\n`,
+        );
       }
       console.log(`Recorded ${protocol}: ${scenarios.join(', ')}`);
     }

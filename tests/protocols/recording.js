@@ -23,14 +23,19 @@ export async function record(url, request, { headers, stop = (_, abort) => abort
   const now = () => Math.round(performance.now() - start);
   const signal = AbortSignal.any([controller.signal, AbortSignal.timeout(120_000)]);
   const response = await post(url, request, { headers, signal });
-  const head = { status: response.status, contentType: response.headers.get('content-type'), headersAtMs: now() };
+  const head = {
+    status: response.status,
+    contentType: response.headers.get('content-type'),
+    headersAtMs: now(),
+  };
   const [chunks, opened] = [[], onOpen?.()];
   let [body, ending, stopping] = ['', 'closed'];
   try {
     for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
       chunks.push([now(), text]);
       body += text;
-      if (body.includes(SCRIPT.arguments.stop.pier)) stopping ??= sleep(SCRIPT.toolMs).then(() => stop(body, abort));
+      if (body.includes(SCRIPT.arguments.stop.pier))
+        stopping ??= sleep(SCRIPT.toolMs).then(() => stop(body, abort));
       if (isOver?.(body)) abort();
     }
   } catch (error) {

@@ -19,7 +19,11 @@ async function* say(kind, text, fails) {
 
 function finish(step, unified) {
   const [read, written] = SCRIPT.usage[step];
-  return { type: 'finish', finishReason: { unified }, usage: { inputTokens: { total: read }, outputTokens: { total: written } } };
+  return {
+    type: 'finish',
+    finishReason: { unified },
+    usage: { inputTokens: { total: read }, outputTokens: { total: written } },
+  };
 }
 
 async function* parts(question) {
