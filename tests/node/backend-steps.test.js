@@ -1,5 +1,6 @@
 // The example in docs/diagnosis.md, run with the real AI SDK.
 import assert from 'node:assert/strict';
+import { Writable } from 'node:stream';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as ai from 'ai';
@@ -7,6 +8,7 @@ import { MockLanguageModelV3 } from 'ai/test';
 import { transform } from 'esbuild';
 import { wrapFetch } from '../../dist/index.js';
 import { readPage } from '../support/doc-checks.js';
+import { serve } from '../support/server.js';
 
 const chunks = [
   { type: 'text-start', id: '0' },
@@ -14,7 +16,7 @@ const chunks = [
   { type: 'text-end', id: '0' },
 ];
 
-test('a step that an AI SDK route names inside its stream is found to be slow', async () => {
+test('a step that an AI SDK route names inside its stream is found to be slow', async (t) => {
   const example = readPage('docs/diagnosis.md').blocks.find(({ code }) =>
     code.includes('data-server-timing'),
   );
@@ -30,10 +32,17 @@ test('a step that an AI SDK route names inside its stream is found to be slow', 
     () => sleep(800, 'Notes'),
   );
 
+  const server = await serve({
+    async '/api/chat'(_, response) {
+      const { headers, body } = route.exports.answer('Will it rain?');
+      await body.pipeTo(Writable.toWeb(response.writeHead(200, Object.fromEntries(headers))));
+    },
+  });
+  t.after(server.close);
+
   let onReport;
   const reported = new Promise((resolve) => (onReport = resolve));
-  const send = wrapFetch(async () => route.exports.answer('Will it rain?'), onReport, { match: '/api/chat' });
-  await (await send('http://localhost/api/chat', { method: 'POST' })).text();
+  await (await wrapFetch(fetch, onReport)(`${server.origin}/api/chat`, { method: 'POST' })).text();
   const { network, diagnosis } = await reported;
   const [step] = network.serverTiming;
   assert.ok(step.name === 'retrieval' && step.durationMs > 790, JSON.stringify(step));

@@ -141,7 +141,8 @@ test('gzip files that were joined read whole, and one that was cut keeps its sta
 });
 
 test('a long list is read an item at a time, however its bytes come', async () => {
-  const reports = mixedTraffic(150).map((report) => ({ ...report, labels: { odd: '"],\\{東' } }));
+  const labels = { odd: '"],\\{東' };
+  const reports = readReports(JSON.stringify(mixedTraffic(150).map((report) => ({ ...report, labels }))));
   const list = Buffer.from(JSON.stringify(reports, null, 1).replace('"id": "7"', '"id": NaN'));
   async function* inPieces(bytes) {
     for (let at = 0, size = 1; at < bytes.length; at += size++) yield bytes.subarray(at, at + size);
