@@ -54,6 +54,10 @@ phases: Array<PlanPhaseDuration>,
  */
 matters: Lever, 
 /**
+ * Of that part's phases, the one that adds most to `waitingMs`.
+ */
+dominantPhase: PlanPhase | null, 
+/**
  * What half the TTFT takes off `waitingMs`.
  */
 savedByHalfTtftMs: number, 
@@ -73,7 +77,12 @@ export type RevealFigures = { firstVisibleMs: number | null,
 /**
  * Until the stream has closed and all of it is on show.
  */
-totalMs: number, readerWaitMs: number | null, };
+totalMs: number, readerWaitMs: number | null, 
+/**
+ * How long text waits before any is shown, where that is long enough to be a freeze, and otherwise 0. A
+ * report's `screen` begins only after this wait, and a measured page's is left to its report.
+ */
+firstFreezeMs: number, };
 
 export type Shortfall = "start" | "consumer-wait" | "deadline";
 

@@ -15,7 +15,9 @@ export class PlayerFigures {
     if (this.#shown?.run === run && this.#shown.reveal === reveal) return;
     this.#shown = { run, reveal };
     const [view, screen] = [run?.views[reveal], run?.screen(reveal)];
-    const [lag, freezes] = [screen?.lagMs, screen?.freezes.length];
+    const [lag, freezes] = [screen?.lagMs, screen?.freezes.length ?? 0];
+    const [first, later] = [view?.firstFreezeMs ?? 0, screen?.longestFreezeMs ?? 0];
+    const count = freezes + (first ? 1 : 0);
     fill(
       this.element,
       figure('First visible text', formatMs(view?.firstVisibleMs)),
@@ -29,8 +31,8 @@ export class PlayerFigures {
       figure('Lag', formatMs(lag && Math.round(lag.p50)), lag && `up to ${formatMs(Math.round(lag.max))}`),
       figure(
         'Freeze',
-        formatMs(screen?.longestFreezeMs),
-        screen && (freezes ? `longest of ${freezes}` : 'none'),
+        formatMs(screen && Math.max(first, later)),
+        screen && (first > later ? 'before any text' : count ? `longest of ${count}` : 'none'),
       ),
     );
   }

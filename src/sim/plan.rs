@@ -37,21 +37,9 @@ pub fn estimate(profile: &Profile, answer_tokens: u32) -> Estimate {
 
 pub fn plan(workload: &Workload, service: &Service) -> Plan {
     let mut plan = add_up(workload, service);
-    let half_of = |wanted: fn(PlanPhase) -> bool| {
-        plan.phases
-            .iter()
-            .filter(|phase| wanted(phase.name))
-            .map(|phase| phase.duration_ms / 2.0)
-            .sum::<f64>()
-    };
-    let (by_ttft, by_tools) = match plan.decided_by {
-        DecidedBy::Total => {
-            use PlanPhase::*;
-            let is_wait = |name| matches!(name, Handshake | RoundTrip | Gateway | Queue | Prefill | Ttft);
-            (half_of(is_wait), half_of(|name| name == Tools))
-        }
-        _ => (plan.ttft_ms / 2.0, 0.0),
-    };
+    let half_of = |lever| phases_of(&plan, lever).map(|phase| phase.duration_ms / 2.0).sum::<f64>();
+    let by_tools = if plan.decided_by == DecidedBy::Total { half_of(Lever::Tools) } else { 0.0 };
+    let by_ttft = if plan.decided_by == DecidedBy::Total { half_of(Lever::Ttft) } else { plan.ttft_ms / 2.0 };
     let faster = Service { tokens_per_second: service.tokens_per_second * 2.0, ..*service };
     let by_rate = Millis(plan.waiting_ms - add_up(workload, &faster).waiting_ms).rounded().0;
     let others = [
@@ -60,6 +48,7 @@ pub fn plan(workload: &Workload, service: &Service) -> Plan {
         (Lever::Tools, by_tools),
     ];
     plan.matters = others.into_iter().fold((Lever::Ttft, by_ttft), |a, b| if b.1 > a.1 { b } else { a }).0;
+    plan.dominant_phase = dominant_phase(&plan);
     plan.saved_by_half_ttft_ms = Millis(by_ttft).rounded().0;
     plan.saved_by_double_rate_ms = by_rate;
     if let Some((usability, shortfall)) = judge(workload, &plan) {
@@ -67,6 +56,21 @@ pub fn plan(workload: &Workload, service: &Service) -> Plan {
         plan.shortfall = (usability != Usability::Good).then_some(shortfall);
     }
     plan
+}
+
+fn phases_of(plan: &Plan, lever: Lever) -> impl Iterator<Item = &PlanPhaseDuration> {
+    plan.phases.iter().filter(move |phase| phase.name.lever() == lever)
+}
+
+fn dominant_phase(plan: &Plan) -> Option<PlanPhase> {
+    let waited = |phase: &PlanPhaseDuration| match (phase.name, plan.decided_by) {
+        // Nobody waits for the part of the answer that comes while they read or listen.
+        (PlanPhase::Streaming, DecidedBy::FirstAnswer | DecidedBy::FirstSentence) => {
+            plan.waiting_ms - plan.first_answer_ms
+        }
+        _ => phase.duration_ms,
+    };
+    phases_of(plan, plan.matters).max_by(|a, b| waited(a).total_cmp(&waited(b))).map(|phase| phase.name)
 }
 
 fn add_up(workload: &Workload, service: &Service) -> Plan {
@@ -116,6 +120,7 @@ fn add_up(workload: &Workload, service: &Service) -> Plan {
         shortfall: None,
         phases,
         matters: Lever::Ttft,
+        dominant_phase: None,
         saved_by_half_ttft_ms: 0.0,
         saved_by_double_rate_ms: 0.0,
     }

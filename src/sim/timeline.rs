@@ -1,7 +1,7 @@
 //! A whole run as it reaches the page, for a player that can pause and scrub.
 
 use super::reveal::{Pacing, Reveal, Shown, last_of_each_moment};
-use super::run::{Ending, Run};
+use super::run::{Ending, Piece, Run};
 use super::write::through_proxy;
 use crate::meter::reader_wait;
 use crate::report::{Interval, Outcome, OutputKind, Painted, SCHEMA, Screen, Trace, TraceChunk};
@@ -36,6 +36,10 @@ pub struct Figures {
     pub total_ms: Millis,
     #[cfg_attr(test, ts(type = "number | null"))]
     pub reader_wait_ms: Option<Millis>,
+    /// How long text waits before any is shown, where that is long enough to be a freeze, and otherwise 0. A
+    /// report's `screen` begins only after this wait, and a measured page's is left to its report.
+    #[cfg_attr(test, ts(type = "number"))]
+    pub first_freeze_ms: Millis,
 }
 
 impl Timeline {
@@ -91,11 +95,11 @@ impl Timeline {
 
     pub fn view(&self, reveal: Reveal) -> View {
         let steps = self.steps(reveal);
-        let fade = if reveal == Reveal::FadeIn { self.pacing.fade_ms } else { Millis::ZERO };
-        View { figures: self.figures(&steps, fade), steps }
+        View { figures: self.figures(&steps, reveal), steps }
     }
 
-    fn figures(&self, steps: &[Shown], fade: Millis) -> Figures {
+    fn figures(&self, steps: &[Shown], reveal: Reveal) -> Figures {
+        let fade = if reveal == Reveal::FadeIn { self.pacing.fade_ms } else { Millis::ZERO };
         let answer = self.run.text(OutputKind::Answer);
         let first_word = (0..answer.tokens()).find(|&n| !answer.slice(n, n + 1).trim().is_empty());
         let visible = &steps[steps.partition_point(|step| first_word.is_none_or(|n| step.tokens <= n))..];
@@ -104,7 +108,12 @@ impl Timeline {
             let before = std::mem::replace(&mut shown, step.tokens);
             (step.at, TokenCount(step.tokens) - TokenCount(before))
         });
+        let is_word = |piece: &&Piece| piece.kind == Some(OutputKind::Answer) && Some(piece.to) > first_word;
+        let first_wait = self.run.pieces.iter().find(is_word).zip(visible.first());
         Figures {
+            first_freeze_ms: first_wait
+                .filter(|_| self.recorded_frames(reveal).is_empty())
+                .map_or(Millis::ZERO, |(arrived, shown)| freeze(arrived.at, shown.at)),
             first_visible_ms: visible.first().map(|step| step.at),
             total_ms: steps.last().map_or(self.run.end_at, |last| (last.at + fade).max(self.run.end_at)),
             reader_wait_ms: (!visible.is_empty())
@@ -142,4 +151,10 @@ impl Timeline {
             simulated: measured.is_none_or(|measured| measured.simulated),
         }
     }
+}
+
+/// The wait of one token, if a report would call it a freeze.
+fn freeze(arrived: Millis, shown: Millis) -> Millis {
+    let one = TokenCount(1);
+    screen::figures(&[(arrived, one)], &[(Millis::ZERO, TokenCount(0)), (shown, one)]).longest_freeze_ms
 }

@@ -1,17 +1,14 @@
 //! A measured trace as it would have been, had one thing been better. Tool waits keep their length.
 
+mod unbuffered;
+
 use super::profile::MAX_TOKENS;
 use super::replay::{Pauses, without_empty_chunks};
 use crate::report::{Interval, Trace, TraceChunk};
 use crate::units::{Millis, TokenCount};
 use serde::Deserialize;
+use unbuffered::unbuffered;
 
-/// A browser may hand one burst over in several reads. These are the longest gap between two such reads and
-/// the longest burst: a longer run of close reads is a fast stream, which nothing held.
-const BURST: (Millis, Millis) = (Millis(5.0), Millis(25.0));
-/// The same for reads of several events each, which are themselves a sign that the stream was held.
-const CLUMPED_BURST: (Millis, Millis) = (Millis(50.0), Millis(100.0));
-const CLUMP_EVENTS: u32 = 4;
 /// Headers that a proxy held along with the text can still reach the page this much ahead of it.
 const HELD_HEADERS_LEAD: Millis = Millis(100.0);
 
@@ -62,10 +59,6 @@ fn earliest_token(headers: Option<Millis>, first: Millis) -> Millis {
     headers.map_or(Millis::ZERO, |at| at.min(first - at - HELD_HEADERS_LEAD).max(Millis::ZERO))
 }
 
-fn burst_limits(reads: &[TraceChunk]) -> (Millis, Millis) {
-    if reads.iter().all(|read| read.3 >= CLUMP_EVENTS) { CLUMPED_BURST } else { BURST }
-}
-
 fn retimed(mut trace: Trace, moved: impl Fn(Millis) -> Millis) -> Trace {
     let moved = |at| moved(at).rounded();
     trace.headers_ms = trace.headers_ms.map(moved);
@@ -94,35 +87,4 @@ fn evenly(stretch: &[TraceChunk]) -> Vec<TraceChunk> {
     let kinds = stretch.iter().flat_map(|chunk| std::iter::repeat_n(chunk.1, chunk.2.0 as usize));
     let at = |index: usize| (first + Millis(gap * index as f64)).rounded();
     kinds.enumerate().map(|(index, kind)| TraceChunk(at(index), kind, TokenCount(1), 1)).collect()
-}
-
-/// The first burst is dated back at the rate of the rest, but not before `earliest`; without that it stays.
-fn unbuffered(stretch: &[TraceChunk], earliest: Option<Millis>) -> Vec<TraceChunk> {
-    let mut events = Vec::new();
-    let mut previous = None;
-    for burst in stretch.chunk_by(|a, b| b.0 - a.0 <= burst_limits(&[*a, *b]).0) {
-        let (arrived, end) = span(burst);
-        let tokens = tokens_in(burst);
-        let start = previous.replace(end).unwrap_or_else(|| {
-            let later_tokens = tokens_in(stretch) - tokens;
-            let per_token = (span(stretch).1 - end).0 / later_tokens;
-            let dated_back = if later_tokens > 0.0 { end - Millis(per_token * tokens) } else { Millis::ZERO };
-            earliest.map_or(arrived, |earliest| dated_back.max(earliest).min(arrived))
-        });
-        if end - arrived > burst_limits(burst).1 {
-            events.extend_from_slice(burst);
-            continue;
-        }
-        let mut so_far = 0.0;
-        for &TraceChunk(_, kind, TokenCount(in_chunk), count) in burst {
-            let count = count.clamp(1, in_chunk);
-            for event in 0..count {
-                let in_event = in_chunk / count + u32::from(event < in_chunk % count);
-                so_far += f64::from(in_event);
-                let at = start + Millis((end - start).0 * so_far / tokens);
-                events.push(TraceChunk(at.rounded(), kind, TokenCount(in_event), 1));
-            }
-        }
-    }
-    events
 }

@@ -90,6 +90,19 @@ pub enum PlanPhase {
     Tools,
 }
 
+impl PlanPhase {
+    pub(super) fn lever(self) -> Lever {
+        match self {
+            Self::BeforeRequest => Lever::BeforeRequest,
+            Self::Handshake | Self::RoundTrip | Self::Gateway | Self::Queue | Self::Prefill | Self::Ttft => {
+                Lever::Ttft
+            }
+            Self::Reasoning | Self::Streaming => Lever::Rate,
+            Self::Tools => Lever::Tools,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "sim.ts"))]
@@ -164,6 +177,8 @@ pub struct Plan {
     pub phases: Vec<PlanPhaseDuration>,
     /// The part whose halving takes most off `waitingMs`.
     pub matters: Lever,
+    /// Of that part's phases, the one that adds most to `waitingMs`.
+    pub dominant_phase: Option<PlanPhase>,
     /// What half the TTFT takes off `waitingMs`.
     pub saved_by_half_ttft_ms: f64,
     /// What twice the rate takes off `waitingMs`.

@@ -195,6 +195,69 @@ test('Markdown is drawn as it forms, the same from any earlier moment, and never
   assert.deepEqual(await opacities(), []);
 });
 
+test('JSON, tables, entities, tasks and long lists never show as source or lose a character', async (t) => {
+  const { page, complaints } = await openLane(t, '');
+  const seen = await page.evaluate(async () => {
+    const { GrowingText } = await import('/dist/simulate.js');
+    const { element } = new GrowingText(document.body.appendChild(document.createElement('div')));
+    const draw = (text, isWhole = true) => {
+      element.replaceChildren();
+      new GrowingText(element).show(text, { isWhole });
+      return element.textContent;
+    };
+    const whileGrowing = (text) => [...text].map((_, index) => draw(text.slice(0, index + 1), false));
+    const sourceIn = (text, source) => whileGrowing(text).filter((shown) => source.test(shown));
+    const numbersOf = (text, selector) => {
+      draw(text);
+      return [...element.querySelectorAll(selector)].flatMap((list) =>
+        [...list.children].flatMap((item, index) => (item.style.listStyle ? [] : list.start + index)),
+      );
+    };
+    const countsUp = (numbers, length) =>
+      numbers.length === length && numbers.every((number, index) => number === index + 1);
+
+    const job = { cron: '*/5 * * * *', name: '__init__ &amp; `a`' };
+    const jsons = [
+      JSON.stringify(job),
+      JSON.stringify(Array(200).fill(job)),
+      JSON.stringify(Array(200).fill(job), null, 2),
+    ];
+    const bare = (text) => text.replace(/\s/g, '');
+    return {
+      jsonIsWhole: jsons.map(
+        (json) => bare(draw(`*Here*:\n${json}\n\nIt is **done**.`)) === bare(`Here:${json}It is done.`),
+      ),
+      growingJson: whileGrowing(jsons[0]).filter((shown) => !jsons[0].startsWith(shown)),
+      link: draw('["A title"](https://example.com) and [1]'),
+      pipes: ['', '> ', '  '].flatMap((indent) =>
+        sourceIn(
+          `- Risks\n\n${'| **Risk** | Sign |\n|:--|--:|\n| a<br>b | c |\n'.replace(/^(?=.)/gm, indent)}\nEnd`,
+          /[|*]|--/,
+        ),
+      ),
+      marks: sourceIn('- [x] A &copy; &#8594; B\n- [ ] C', /[&[\]x]/),
+      whole: draw('- [x] A &copy; &#8594; &#38;lt; `&lt;`\n- [ ] R&D'),
+      lists: [
+        countsUp(numbersOf('1. An item of the list\n'.repeat(600), 'ol'), 600),
+        countsUp(numbersOf('1. An item\n\n   Its text\n\n   - and a point\n\n'.repeat(300), 'ol'), 300),
+        countsUp(numbersOf(`- Steps\n${'  1. A step inside\n'.repeat(600)}`, 'ul ol'), 600),
+      ],
+      hasOwnMarks: /[\ufdd0\ufdd1]/.test(element.textContent),
+    };
+  });
+  assert.deepEqual(seen, {
+    jsonIsWhole: [true, true, true],
+    growingJson: [],
+    link: '"A title" and [1]',
+    pipes: [],
+    marks: [],
+    whole: '☑ A © → &lt; &lt;☐ R&D',
+    lists: [true, true, true],
+    hasOwnMarks: false,
+  });
+  assert.deepEqual(complaints, []);
+});
+
 test('takes properties that were set before it was defined', async (t) => {
   const { page } = await openLane(t, '');
   const text = await page.evaluate(async () => {

@@ -44,7 +44,7 @@ test('a what-if that changes nothing says why, and no file replaces another', as
   const page = await demo.open(t, '#replay?example=nginx-gzip&whatif=double-rate&v=1');
   await shows(lane(page, 2), /Twice the rate No change: all the text came in one burst/);
   await choice(page, 'What if').selectOption('No buffering');
-  await shows(lane(page, 2), /No buffering an estimate/);
+  await shows(lane(page, 2), /No buffering an estimate of the best case.* between \d+ ms and 4\.26 s/);
 
   const chunks = Array.from({ length: 50 }, (_, index) => [100 + 10 * index, 'answer', 1, 1]);
   const slowPage = {

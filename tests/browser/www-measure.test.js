@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { formatMs } from '../../dist/views.js';
 import { assertNear } from '../support/assertions.js';
 import { chatWrites, paced, words } from '../support/paced.js';
 import { CORS, endpoint } from '../support/www-endpoint.js';
@@ -64,7 +65,10 @@ test('the scenarios stream over HTTP, and each report blames the right part', as
   await goTo(page, 'Measure');
   await press(lastAnswer(page), 'Replay');
   const seen = page.locator('.view:visible .lane', { hasText: 'As the user saw it' });
-  await shows(seen.locator('[part=figures]'), /Freeze ([7-9]\d\d ms|[\d.]+ s) longest of/);
+  const { timing, screen } = janky;
+  const reported = `First visible text ${formatMs(timing.visibleLatencyMs)} .* Lag ${formatMs(Math.round(screen.lagMs.p50))} .* Freeze ${formatMs(screen.longestFreezeMs)} longest of`;
+  await shows(seen.locator('[part=figures]'), new RegExp(reported.replaceAll('\u00a0', ' ')));
+  await shows(page.locator('.view:visible .lane').last(), /^D With an idle page/);
 });
 
 test('without the demo server it says so, and the reports say that they are simulated', async (t) => {

@@ -44,7 +44,10 @@ test('each way of showing the text has its own first visible text', async (t) =>
     '#simulate?tokens=101&a.ttft=500&a.rate=100&b.ttft=500&b.rate=100&b.show=when-complete&v=1',
   );
   await shows(figures(page, 'A'), /First visible text 500 ms Total time 1\.51 s Reader wait 0 ms/);
-  await shows(figures(page, 'B'), /First visible text 1\.51 s Total time 1\.51 s/);
+  await shows(
+    figures(page, 'B'),
+    /First visible text 1\.51 s Total time 1\.51 s.*Freeze 1\.01 s before any text/,
+  );
 
   await scrubber(page).fill('660');
   const partial = await textOf(answer(page, 'A'));
@@ -70,6 +73,25 @@ test('each way of showing the text has its own first visible text', async (t) =>
   assert.equal(await textOf(answer(page, 'A')), '');
   await press(page, 'Play');
   await shows(header(page, 'A'), /Done/);
+});
+
+test('a link keeps a pause, and on a phone the controls stay in sight of the last lane', async (t) => {
+  const page = await demo.open(t, '', { reducedMotion: 'no-preference' });
+  await scrubber(page).fill('300');
+  const [text, link] = [await textOf(answer(page, 'A')), await copyLink(page)];
+  await page.reload();
+  await page.getByRole('button', { name: 'Play', exact: true }).waitFor();
+  assert.deepEqual(
+    [await textOf(answer(page, 'A')), await copyLink(page), text.length > 100],
+    [text, link, true],
+  );
+
+  await page.setViewportSize({ width: 360, height: 640 });
+  await figures(page, 'C').scrollIntoViewIfNeeded();
+  const { y } = await scrubber(page).boundingBox();
+  assert.ok(y >= 0 && y < 100, `the scrubber is at ${y}`);
+  await press(page, 'Play');
+  assert.doesNotMatch(await copyLink(page), /&at=/);
 });
 
 test('a bad number is refused by name and changes nothing, and a decimal comma is understood', async (t) => {
@@ -253,7 +275,7 @@ test('Plan opens on the worked example, with its phases and its crossover', asyn
     main,
     /reader wait together: B is ahead, 600 ms against 50\.5 s\. A is not usable: its reader waits 50\.0 s\. B is usable\./,
   );
-  await shows(main, /A starts sooner, but by less than one token’s time, so B is ahead for any answer/);
+  await shows(main, /A starts sooner, but by less than one token’s time, so B finishes any answer first/);
   await page.getByRole('radio', { name: 'Voice' }).check();
   await enter(service(page, 'A'), 'Rate', '2');
   await enter(page, 'First sentence', '1');
@@ -270,12 +292,30 @@ test('in Plan, each use has its own fields and its own deciding figure', async (
   await shows(page.locator('main'), /A is not usable: it takes 50\.0 min, which is over the time allowed/);
   await shows(
     page.locator('main'),
-    /Answer of each call.*100 calls × 3,000 = 300,000 tokens in all.*B is never behind/,
+    /Answer of each call.*100 calls × 3,000 = 300,000 tokens in all.*B never finishes later/,
   );
   await page.getByRole('radio', { name: 'Batch' }).check();
   await enter(page, 'Calls', '1,000');
   await enter(page, 'In flight at once', '100');
   await shows(service(page, 'A'), /Total time 50\.0 s/);
+});
+
+test('Plan names one leader, none on a stand-in, and marks what its advice blames', async (t) => {
+  const page = await demo.open(t, '#plan?use=chat&a.rate=6&a.ttft=200&b.rate=400&b.ttft=300&v=1');
+  const main = page.locator('main');
+  await shows(main, /A is ahead, 200 ms against 300 ms.*does not decide a chat.*B finishes any answer first/);
+  assert.equal((await textOf(main)).match(/is ahead/g).length, 1);
+  await page.getByRole('radio', { name: 'Voice' }).check();
+  await shows(service(page, 'A'), /First sentence.*the rate matters more/);
+  await shows(service(page, 'A').locator('.dominant'), /^Streaming/);
+
+  await choice(service(page, 'B'), 'Preset').selectOption('gpt-oss-120b-groq');
+  await shows(main, /B’s time to first token is a stand-in, so no winner is named\. B’s rate saves 3\.29 s/);
+  await page.getByRole('radio', { name: 'Agent' }).check();
+  await enter(page, 'Time allowed', '2h');
+  assert.equal(await field(page, 'Time allowed').inputValue(), '120');
+  await shows(main, /Agent is judged.*which A makes up only if its first token comes 8\.2\d* min sooner/);
+  assert.doesNotMatch(await textOf(main), /is ahead/);
 });
 
 test('a refused number keeps the plan, and a link brings it back', async (t) => {

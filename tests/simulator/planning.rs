@@ -95,6 +95,21 @@ fn a_voice_waits_for_a_sentence_and_may_then_run_dry() {
 }
 
 #[test]
+fn the_phase_that_is_marked_is_one_of_the_part_that_matters() {
+    let marked = |workload: &Workload, rate| {
+        let plan = plan(workload, &service(500.0, rate));
+        (plan.matters, plan.dominant_phase.unwrap())
+    };
+    let voice = workload(Use::Voice, 80);
+    assert_eq!(marked(&voice, 20.0), (Lever::Rate, PlanPhase::Streaming));
+    assert_eq!(marked(&voice, 100.0), (Lever::Ttft, PlanPhase::Ttft));
+    let thinking = Workload { reasoning_tokens: 100, ..workload(Use::Chat, 1000) };
+    assert_eq!(marked(&thinking, 100.0), (Lever::Rate, PlanPhase::Reasoning));
+    let agent = Workload { tool_ms: Millis(9000.0), ..workload(Use::Agent, 100) };
+    assert_eq!(marked(&agent, 100.0), (Lever::Tools, PlanPhase::Tools));
+}
+
+#[test]
 fn usability_is_the_worst_of_what_decides_the_use() {
     use {Shortfall::*, Usability::*};
     let judged = |workload: &Workload, ttft, rate| {

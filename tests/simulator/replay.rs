@@ -120,7 +120,9 @@ fn no_buffering_recovers_the_stream_behind_a_proxy() {
 fn no_buffering_leaves_an_unbuffered_stream_alone() {
     for rate in [50.0, 3000.0] {
         let trace = measure(&prose(&Profile::steady(400.0, rate), 300), OpenaiChat).trace;
-        assert_eq!(what_if(&trace, WhatIf::NoBuffering).chunks, trace.chunks);
+        let freed = what_if(&trace, WhatIf::NoBuffering).chunks;
+        assert_eq!(freed.len(), trace.chunks.len());
+        assert!(freed.iter().zip(&trace.chunks).all(|(a, b)| (a.0 - b.0).0.abs() < 0.01), "{rate} a second");
     }
 }
 
@@ -143,8 +145,34 @@ fn no_buffering_does_not_hang_on_when_the_headers_or_the_parts_of_a_burst_came()
             let mut split = trace.clone();
             let half = TraceChunk(first - Millis(gap), kind, TokenCount(tokens.0 / 2), events / 2);
             split.chunks.splice(..1, [half, TraceChunk(first, kind, tokens - half.2, events - half.3)]);
-            assert!((first_output(&split) - expected).abs() <= 1.0, "{name}, reads {gap} ms apart");
+            assert!((first_output(&split) - expected).abs() <= 4.0 * gap, "{name}, reads {gap} ms apart");
         }
+    }
+}
+
+#[test]
+fn no_buffering_changes_little_as_the_end_of_a_burst_comes_later() {
+    let template = Trace { headers_ms: None, tool_waits: vec![], ..eventful().trace };
+    let first_output = |reads: &[(f64, u32)]| {
+        let read = |&(at, events)| TraceChunk(Millis(at), OutputKind::Answer, TokenCount(events), events);
+        let trace = Trace { chunks: reads.iter().map(read).collect(), ..template.clone() };
+        what_if(&trace, WhatIf::NoBuffering).chunks[0].0.0
+    };
+    // The most that the first text may move for a millisecond, of the 4 s in which it can lie.
+    let shapes = [
+        (148, 2, None, 1.0),
+        (148, 2, Some(150), 5.0),
+        (75, 75, None, 40.0),
+        (1, 149, None, 45.0),
+        (75, 75, Some(150), 15.0),
+    ];
+    for (first, second, later, most) in shapes {
+        let after = |gap: u32| {
+            let reads = [(4000.0, first), (4000.0 + f64::from(gap), second)];
+            first_output(&reads.into_iter().chain(later.map(|events| (7000.0, events))).collect::<Vec<_>>())
+        };
+        let steepest = (0..400).map(|gap| (after(gap + 1) - after(gap)).abs()).fold(0.0, f64::max);
+        assert!(steepest <= most, "{first} and {second}, then {later:?}: {steepest} ms");
     }
 }
 

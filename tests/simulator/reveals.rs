@@ -111,3 +111,12 @@ fn a_fade_ends_after_the_last_text_and_holding_text_back_is_a_freeze() {
     assert!(timeline.screen(Reveal::FadeIn).unwrap().freezes.is_empty());
     assert_near(timeline.screen(Reveal::BySentence).unwrap().longest_freeze_ms.0, 700.0, 0.03);
 }
+
+#[test]
+fn text_that_waits_before_any_is_shown_is_a_freeze_too() {
+    // The first word comes at 600 ms, " We" at 1 s, and the close at 1.6 s.
+    let timeline = timeline(Profile::steady(500.0, 10.0), "\n\nIt is late. We should all go home.");
+    let first_freeze = |reveal| timeline.view(reveal).figures.first_freeze_ms.0;
+    let reveals = [Reveal::AsItComes, Reveal::WordPace, Reveal::BySentence, Reveal::WhenComplete];
+    assert_eq!(reveals.map(first_freeze), [0.0, 0.0, 400.0, 1000.0]);
+}

@@ -20,13 +20,13 @@ export async function chartCrossover(a: Profile, b: Profile, callTokens: number)
   const ahead = ofA.totalMs < ofB.totalMs ? 'A' : 'B';
   const overtakes = ({ tokens, totalMs }: Crossover): string =>
     tokens < 1
-      ? `but by less than one token’s time, so ${faster} is ahead for any answer`
+      ? `but by less than one token’s time, so ${faster} finishes any answer first`
       : `and ${faster} overtakes it at ${formatCount(tokens, 'token')}, after ${formatMs(totalMs)}`;
   const general = crossing
     ? `${other} starts sooner, ${overtakes(crossing)}.`
     : ofA.totalMs === ofB.totalMs
       ? 'A and B take the same time.'
-      : `${ahead} is never behind, at any length.`;
+      : `${ahead} never finishes later, at any length.`;
   const particular = `A call of ${formatCount(callTokens, 'token')} takes ${formatMs(ofA.totalMs)} on A and ${formatMs(ofB.totalMs)} on B.`;
   return {
     description: `${general} ${particular}`,

@@ -23,6 +23,8 @@ export interface ServiceCard {
   element: HTMLElement;
   readonly values: ServiceValues;
   readonly presetId: string;
+  /** Its preset claims no time to first token, so that figure is made up. */
+  readonly hasStandIn: boolean;
   set(values: ServiceValues, presetId: string): void;
   show(plan: Plan, use: Use): void;
 }
@@ -96,20 +98,19 @@ export function createServiceCard(letter: string, initial: ServiceValues, onChan
     get presetId() {
       return preset.id;
     },
+    get hasStandIn() {
+      return preset.chosen?.ttftClaimed === false;
+    },
     set(next, presetId) {
       set(next);
       arrange(presetId);
     },
     show(plan, use) {
       const steps = plan.phases.map((phase) => ({ ...phase, label: PHASE_LABELS[phase.name] }));
-      // Where the start decides, the phase to point at is one that comes before it.
-      const startDecides = plan.decidedBy !== 'total' && plan.decidingMs >= (plan.consumerWaitMs ?? 0);
-      const deciding = steps.filter(({ name }) => !startDecides || name !== 'streaming');
-      const longest = deciding.toSorted((a, b) => b.durationMs - a.durationMs)[0];
       fill(
         result,
         h('dl', { class: 'figures' }, figures(plan, use)),
-        waterfall(steps, longest?.name),
+        waterfall(steps, plan.dominantPhase),
         h('p', { class: 'finding' }, plan.advice),
       );
     },

@@ -27,12 +27,32 @@ export function describeUsability(use: Use, a: Plan, b: Plan): string {
   return [neither, ...sentences].filter(Boolean).join(' ');
 }
 
-/** The more usable one is ahead, and of two that are alike, the one with less waiting in all. */
-export function describeLead(use: Use, a: Plan, b: Plan): string {
+function judgedBy(use: Use, a: Plan, b: Plan): string {
   const runsOut = [a, b].some((plan) => plan.consumerWaitMs);
   const later = use === 'voice' ? 'silences' : 'reader wait';
   const measure = DECIDING[a.decidedBy] + (runsOut ? ` and ${later} together` : '');
-  const judged = `${USE.use.options[use]} is judged by ${measure}`;
+  return `${USE.use.options[use]} is judged by ${measure}`;
+}
+
+/** With a made-up time to first token, all that is known is the rest, and how much sooner a start would cancel it. */
+export function describeOpenLead(use: Use, a: Plan, b: Plan, standIns: string[]): string {
+  const whose =
+    standIns.length > 1
+      ? 'both times to first token are stand-ins'
+      : `${standIns.join()}’s time to first token is a stand-in`;
+  const open = `${judgedBy(use, a, b)}, and ${whose}, so no winner is named.`;
+  const apartFromStart = (plan: Plan): number => plan.waitingMs - 2 * plan.savedByHalfTtftMs;
+  const lead = apartFromStart(a) - apartFromStart(b);
+  if (Math.abs(lead) < 1) return `${open} Enter what you have measured.`;
+  const standIn = standIns[0] === 'A' ? a : b;
+  const starts = (2 * standIn.savedByHalfTtftMs) / standIn.ttftMs;
+  const [faster, slower] = lead < 0 ? ['A', 'B'] : ['B', 'A'];
+  return `${open} ${faster}’s rate saves ${formatMs(Math.abs(lead))}, which ${slower} makes up only if its first token comes ${formatMs(Math.abs(lead) / starts)} sooner.`;
+}
+
+/** The more usable one is ahead, and of two that are alike, the one with less waiting in all. */
+export function describeLead(use: Use, a: Plan, b: Plan): string {
+  const judged = judgedBy(use, a, b);
   const byUsability = BEST_FIRST.indexOf(a.usability) - BEST_FIRST.indexOf(b.usability);
   if (!byUsability && formatMs(a.waitingMs) === formatMs(b.waitingMs))
     return `${judged}: A and B are level at ${formatMs(a.waitingMs)}.`;

@@ -22,7 +22,7 @@ import {
   workSettingsOf,
   workloadOf,
 } from './settings.js';
-import { describeLead, describeUsability } from './verdict.js';
+import { describeLead, describeOpenLead, describeUsability } from './verdict.js';
 
 function describeTotal({ calls, tokens, reasoning }: WorkValues): string {
   const each = tokens + reasoning;
@@ -42,6 +42,9 @@ export async function createView(shell: Shell): Promise<View> {
   const verdict = h('p', { class: 'verdict' });
   const usability = h('p');
   const crossing = h('p');
+  const judgedOtherwise = hint(
+    'This is the time to the last token. It does not decide a chat or a voice, where people follow the answer as it comes.',
+  );
   const chart = createChart();
   const uses = segmented(USE.use, (next) => {
     setUse(next);
@@ -50,6 +53,7 @@ export async function createView(shell: Shell): Promise<View> {
 
   function setUse(next: Use): void {
     uses.set((use = next));
+    judgedOtherwise.hidden = hasManyCalls(use);
     fill(
       workFields,
       USES[use].fields.map((key) => work().fields[key]),
@@ -74,9 +78,11 @@ export async function createView(shell: Shell): Promise<View> {
       a.show(ofA, use);
       b.show(ofB, use);
       total.textContent = hasManyCalls(use) ? describeTotal(work().values) : '';
-      verdict.textContent = describeLead(use, ofA, ofB);
-      usability.textContent = describeUsability(use, ofA, ofB);
-      crossing.textContent = data.description;
+      const standIns = [a.hasStandIn && 'A', b.hasStandIn && 'B'].filter((letter) => letter !== false);
+      const caveat = standIns.length > 0 ? 'If the stand-in were right: ' : '';
+      verdict.textContent = caveat ? describeOpenLead(use, ofA, ofB, standIns) : describeLead(use, ofA, ofB);
+      usability.textContent = caveat + describeUsability(use, ofA, ofB);
+      crossing.textContent = caveat + data.description;
       chart.draw(data);
     },
     (error) =>
@@ -104,7 +110,7 @@ export async function createView(shell: Shell): Promise<View> {
         h('div', { 'aria-live': 'polite' }, verdict, usability),
       ),
       h('div', { class: 'columns' }, a.element, b.element),
-      panel('Where the faster rate overtakes', crossing, chart.element),
+      panel('Which finishes first', judgedOtherwise, crossing, chart.element),
     ),
     link() {
       const params = writeSettings(new URLSearchParams({ use }), WORK, work().values);

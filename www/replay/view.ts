@@ -1,3 +1,4 @@
+import { formatMs } from 'streamgauge/views';
 import { saveJson } from '../files/save.js';
 import { messageOf } from '../input/error.js';
 import type { Settings, Values } from '../input/settings.js';
@@ -12,7 +13,7 @@ import { form, selectField } from '../ui/fields.js';
 import { latestOnly } from '../ui/latest.js';
 import { reportDetails } from '../ui/report.js';
 import EXAMPLES from './examples.json';
-import { WHAT_IF, lanesOf } from './lanes.js';
+import { WHAT_IF, lanesOf, leadOf } from './lanes.js';
 import { type Stream, addStream, loadExamples, streamOf } from './streams.js';
 
 const SETTINGS = { whatif: WHAT_IF, show: SHOW, text: TEXT } satisfies Settings;
@@ -34,6 +35,8 @@ function describe({ trace, report }: Stream): HTMLElement {
     'div',
     { class: 'stack' },
     trace.simulated && h('p', {}, 'This stream was simulated, so its times are not a real model’s.'),
+    leadOf(report) > 0 &&
+      hint(`The lanes count from the user’s Send, ${formatMs(leadOf(report))} before the request.`),
     trace.chunks.length === 0 && h('p', {}, 'This request brought no output, so there is nothing to play.'),
     report
       ? reportDetails(report)
@@ -50,8 +53,8 @@ function describe({ trace, report }: Stream): HTMLElement {
 export async function createView(shell: Shell): Promise<View> {
   const streams = await loadExamples();
   let stream = streams[0] as Stream;
-  const playback = createPlayback();
   const grid = h('div', { class: 'lanes' });
+  const playback = createPlayback(grid, shell.settingsChanged);
   const about = h('div');
   const { values, fields, set } = form(SETTINGS, DEFAULTS, changed);
   const chooser = selectField<string>({ label: 'Measured stream', options: {} }, (index) => {
@@ -106,7 +109,6 @@ export async function createView(shell: Shell): Promise<View> {
         fields.text,
       ),
       playback.element,
-      grid,
       panel('What was measured', about),
     ),
     show: playback.show,
@@ -117,14 +119,16 @@ export async function createView(shell: Shell): Promise<View> {
       if (example) params.set('example', example);
       else if (report) params.set('report', await packReport(report));
       else params.set('trace', await packTrace(trace));
-      return params;
+      return playback.write(params);
     },
     async openLink(params) {
       const settings = takeSettings(params, SETTINGS, DEFAULTS);
       const { example } = takeSettings(params, EXAMPLE, { example: 'nginx-tls' });
       const linked = await takeLinkedStream(params);
+      const goToMoment = playback.take(params);
       refuseLeftovers(params);
       await choose(linked ?? streams.find((known) => known.example === example) ?? stream, settings);
+      goToMoment();
     },
     openFile: (file, name) => choose(streamOf(file, name)),
   };

@@ -38,7 +38,7 @@ export function createOwnText(onChange: () => void): OwnText {
 
   function describe(standIns = 'Stand-in words'): void {
     status.textContent = cut
-      ? `${formatCount(cut.answerTokens, 'token')}, shown as Markdown. The text stays in this tab: a link or a reload keeps only its length.`
+      ? `${formatCount(cut.answerTokens, 'token')}, shown as Markdown, with any JSON as code. The text stays in this tab: a link or a reload keeps only its length.`
       : `${standIns} are playing, ${formatCount(standInTokens, 'token')} long.`;
     playIt.hidden = cut !== undefined || typed.value.trim() === '';
   }

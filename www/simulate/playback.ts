@@ -2,6 +2,8 @@
 import 'streamgauge/simulate';
 import type { Reveal, StreamgaugePlayer, Timeline } from 'streamgauge/simulate';
 import { formatMs } from 'streamgauge/views';
+import type { Settings } from '../input/settings.js';
+import { takeSettings } from '../links/settings.js';
 import { badge, button, fill, h, setText, svg } from '../ui/dom.js';
 import { paintRange } from '../ui/slider.js';
 import { Clock } from './clock.js';
@@ -17,6 +19,7 @@ const SCRUB_KEY_STEPS: Record<string, number> = {
   ArrowRight: 10,
   ArrowUp: 10,
 };
+const PAUSE = { at: { label: 'Paused at', unit: 'ms', min: 0, max: 1e13 } } satisfies Settings;
 
 /** A lane as the playback sees it. */
 export interface Track {
@@ -34,6 +37,10 @@ export interface Playback {
   element: HTMLElement;
   /** Starts these from the beginning, unless the user has paused to look at a moment or wants less motion. */
   race(tracks: Track[]): void;
+  /** Adds the moment to a link, if the user has paused to look at one. */
+  write(params: URLSearchParams): URLSearchParams;
+  /** Checks and takes a link's moment. Call the result once the link's race has been set. */
+  take(params: URLSearchParams): () => void;
   show(): void;
   hide(): void;
 }
@@ -70,7 +77,8 @@ function strip(track: Track, durationMs: number): HTMLElement {
   );
 }
 
-export function createPlayback(): Playback {
+/** The controls stay in sight for as long as any of `lanes` is. */
+export function createPlayback(lanes: HTMLElement, onChange: () => void): Playback {
   let tracks: Track[] = [];
   let shown = false;
   let heldByUser = false;
@@ -85,13 +93,20 @@ export function createPlayback(): Playback {
   function hold(atMs: number): void {
     heldByUser = true;
     clock.pause(atMs);
+    onChange();
   }
   function resume(fromMs?: number): void {
     heldByUser = false;
     clock.play(fromMs);
+    onChange();
   }
   function playIfWatched(): void {
     if (shown && !heldByUser && !document.hidden && !prefersStill()) clock.play();
+  }
+  function begin(heldAtMs: number | undefined): void {
+    heldByUser = heldAtMs !== undefined;
+    clock.pause(heldAtMs ?? (prefersStill() ? clock.durationMs : 0));
+    playIfWatched();
   }
   // A link that was opened in a background tab would have finished its race before anyone looked.
   document.addEventListener('visibilitychange', () => clock.atMs === 0 && playIfWatched());
@@ -119,11 +134,22 @@ export function createPlayback(): Playback {
 
   return {
     element: h(
-      'section',
-      { class: 'panel playback', 'aria-label': 'Playback' },
-      h('div', { class: 'transport' }, h('div', { class: 'row' }, toggle, restart), scrubber, time),
-      strips,
-      h('p', { class: 'hint strips-key' }, 'Each shape is how much of the answer is on screen over time.'),
+      'div',
+      { class: 'playback' },
+      h(
+        'section',
+        { class: 'panel transport', 'aria-label': 'Playback' },
+        h('div', { class: 'row' }, toggle, restart),
+        scrubber,
+        time,
+      ),
+      h(
+        'div',
+        { class: 'panel shapes' },
+        strips,
+        h('p', { class: 'hint strips-key' }, 'Each shape is how much of the answer is on screen over time.'),
+      ),
+      lanes,
     ),
     race(next) {
       const keepMoment = heldByUser && !clock.ended;
@@ -140,12 +166,15 @@ export function createPlayback(): Playback {
         strips,
         next.map((track) => strip(track, clock.durationMs)),
       );
-      heldByUser = keepMoment;
-      if (keepMoment) clock.pause();
-      else {
-        clock.pause(prefersStill() ? clock.durationMs : 0);
-        playIfWatched();
-      }
+      begin(keepMoment ? clock.atMs : undefined);
+    },
+    write(params) {
+      if (heldByUser) params.set('at', String(Number(clock.atMs.toFixed(3))));
+      return params;
+    },
+    take(params) {
+      const atMs = params.has('at') ? takeSettings(params, PAUSE, { at: 0 }).at : undefined;
+      return () => begin(atMs);
     },
     show() {
       shown = true;

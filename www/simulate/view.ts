@@ -26,8 +26,8 @@ export async function createView(shell: Shell): Promise<View> {
   /** The sample last chosen, also while a text of one's own is playing. */
   let sample: Sample = 'prose';
   let lanes: Lane[] = [];
-  const playback = createPlayback();
   const grid = h('div', { class: 'lanes' });
+  const playback = createPlayback(grid, shell.settingsChanged);
   const own = createOwnText(changed);
   const problem = h('p', { class: 'field-error', role: 'alert' });
 
@@ -122,9 +122,8 @@ export async function createView(shell: Shell): Promise<View> {
       own.element,
       problem,
       playback.element,
-      grid,
       hint(
-        'Reader wait is how long someone who reads 5 tokens a second, from the first visible text on, has nothing left to read. Lag is the time from a token’s arrival to the frame that shows it, at the median. A freeze is a pause of over 250 ms on screen while text that has arrived is waiting. A token is about three quarters of an English word.',
+        'Reader wait is how long someone who reads 5 tokens a second, from the first visible text on, has nothing left to read. Lag is the time from a token’s arrival to the frame that shows it, at the median. A freeze is over 250 ms in which text has arrived and the screen shows nothing new, also before the first text. A token is about three quarters of an English word.',
       ),
     ),
     show: playback.show,
@@ -136,7 +135,7 @@ export async function createView(shell: Shell): Promise<View> {
         writeSettings(params, LANE, lane.values, `${LETTERS[index]}.`);
         if (lane.presetId) params.set(`${LETTERS[index]}.preset`, lane.presetId);
       }
-      return params;
+      return playback.write(params);
     },
     async openLink(params) {
       const nextRace = takeSettings(params, RACE, DEFAULT_RACE);
@@ -145,6 +144,7 @@ export async function createView(shell: Shell): Promise<View> {
         (letter) =>
           newLane(takeSettings(params, LANE, DEFAULT_LANE, `${letter}.`), takePreset(params, `${letter}.`)),
       );
+      const goToMoment = playback.take(params);
       refuseLeftovers(params);
       if (race.text === 'own' && nextRace.text !== 'own' && own.playing.text)
         showStatus('This link plays a sample. Your text is still there under “Your own…”.');
@@ -154,6 +154,7 @@ export async function createView(shell: Shell): Promise<View> {
       showRace();
       if (linked.length > 0) setLanes(linked);
       await run();
+      goToMoment();
     },
   };
 }

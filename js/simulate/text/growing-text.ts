@@ -1,6 +1,7 @@
 import { h } from '../../views/dom.js';
 import { type Fading, fadeEnd } from './fade.js';
-import { type Block, markdownBlocks, reopening } from './markdown.js';
+import { type Block, markdownBlocks } from './markdown.js';
+import { reopening } from './reopening.js';
 
 /** Only the last section is parsed and laid out in a frame, so a frame's cost does not grow with the text. */
 const LONGEST_SECTION = 4000;

@@ -1,7 +1,10 @@
 // Markdown to DOM nodes. A model's text is never parsed as HTML, and its images are never fetched.
-import { Lexer, type MarkedToken, type Token } from 'marked';
+import { decodeHTMLStrict } from 'entities/decode';
+import type { MarkedToken, Token, Tokens } from 'marked';
 import remend from 'remend';
 import { type Child, h } from '../../views/dom.js';
+import { lastBlockIn, lex } from './lexer.js';
+import { continuesItem, firstNumberOf, withoutEarlierItem } from './reopening.js';
 
 /** A paragraph, a list or the like. It needs drawing again only when its source has changed. */
 export interface Block {
@@ -9,21 +12,20 @@ export interface Block {
   draw(): Node;
 }
 
-const ENTITIES: Record<string, string> = {
-  amp: '&',
-  lt: '<',
-  gt: '>',
-  quot: '"',
-  '#39': "'",
-  nbsp: '\u00a0',
-};
-const withoutEntities = (text: string): string =>
-  text.replace(/&(amp|lt|gt|quot|#39|nbsp);/g, (all, name: string) => ENTITIES[name] ?? all);
-
 const inline = (tokens: Token[]): Child[] => (tokens as MarkedToken[]).map(draw);
 
 function row(cells: { tokens: Token[] }[], tag: 'th' | 'td'): HTMLElement {
   return h('tr', {}, ...cells.map((cell) => h(tag, {}, inline(cell.tokens))));
+}
+
+function list(token: Tokens.List): HTMLElement | null {
+  const kept = token.items.filter((item) => !continuesItem(item) || withoutEarlierItem(item.text));
+  const items = kept.map((item) =>
+    h('li', { style: continuesItem(item) && { 'list-style': 'none' } }, inline(item.tokens)),
+  );
+  if (items.length === 0) return null;
+  const start = firstNumberOf(token) + token.items.length - kept.length;
+  return token.ordered ? h('ol', { start }, items) : h('ul', {}, items);
 }
 
 function draw(token: MarkedToken): Child {
@@ -38,10 +40,10 @@ function draw(token: MarkedToken): Child {
     case 'em':
     case 'del':
       return h(token.type, {}, inline(token.tokens));
-    case 'list': {
-      const items = token.items.map((item) => h('li', {}, inline(item.tokens)));
-      return token.ordered ? h('ol', { start: token.start }, items) : h('ul', {}, items);
-    }
+    case 'list':
+      return list(token);
+    case 'checkbox':
+      return token.checked ? '☑ ' : '☐ ';
     case 'table':
       return h('table', {}, row(token.header, 'th'), ...token.rows.map((cells) => row(cells, 'td')));
     case 'code':
@@ -50,13 +52,21 @@ function draw(token: MarkedToken): Child {
       return h('code', {}, token.text);
     case 'link':
       return /^https?:\/\//i.test(token.href)
-        ? h('a', { href: token.href, target: '_blank', rel: 'noopener noreferrer' }, inline(token.tokens))
+        ? h(
+            'a',
+            { href: decodeHTMLStrict(token.href), target: '_blank', rel: 'noopener noreferrer' },
+            inline(token.tokens),
+          )
         : inline(token.tokens);
     case 'text':
-      return token.tokens ? inline(token.tokens) : withoutEntities(token.text);
+      return token.tokens ? inline(token.tokens) : decodeHTMLStrict(withoutEarlierItem(token.raw));
     case 'escape':
-    case 'image':
       return token.text;
+    case 'image':
+      return inline(token.tokens);
+    // A table's cell has no other way to break a line.
+    case 'html':
+      return /^<br ?\/?>$/i.test(token.raw) ? h('br') : token.raw;
     case 'br':
     case 'hr':
       return h(token.type);
@@ -68,43 +78,55 @@ function draw(token: MarkedToken): Child {
   }
 }
 
-function lex(markdown: string): MarkedToken[] {
-  try {
-    return (Lexer.lex(markdown) as MarkedToken[]).filter(({ type }) => type !== 'space' && type !== 'def');
-  } catch {
-    // A model stuck in a loop can nest quotes or lists deeper than the lexer's stack.
-    return [{ type: 'text', raw: markdown, text: markdown }];
-  }
-}
-
 function blockOf(token: MarkedToken): Block {
   return {
     source: token.raw,
     draw() {
       const drawn = draw(token);
-      return drawn instanceof Node ? drawn : h('p', {}, drawn);
+      return drawn instanceof Node ? drawn : drawn ? h('p', {}, drawn) : new Text();
     },
   };
 }
 
 const HALF_A_FENCE = /(^|\n) *(`{1,2}|~{1,2})$/;
+/** In this order: half an entity, emphasis with no text yet, a task's box with none, and the first pipe of a row. */
+const HALF_MARKS = [
+  /&#?\w{0,31}$/,
+  /(?<=^|[\s|])[*_~`]{1,3}$/,
+  /(?<=(^|\n)[ >]*([-*+]|\d+[.)]) )\[([ xX]\]?)?\s*$/,
+  /(?<=(^|\n)[ >]*)\|\s*$/,
+];
+/** A table's first row, and what there is of the row of dashes without which it is a paragraph. */
+const TABLE_HEAD = /(?<=^|\n)(?<!\|.*\n)([ >]*)(\|.*)(\n[ >]*(\|[-:| ]*)?)?$/;
 
-/** While more is to come, open emphasis and links are closed and half a fence is held back, so that no mark shows. */
+function withRowOfDashes(_: string, indent: string, head: string): string {
+  const cells = head
+    .trimEnd()
+    .replace(/\\./g, 'x')
+    .replace(/^\||\|$/g, '')
+    .split('|');
+  return `${indent}${head}\n${indent}|${'-|'.repeat(cells.length)}`;
+}
+
+function innermost(token: MarkedToken | undefined): MarkedToken | undefined {
+  if (token?.type === 'list') return innermost(lastBlockIn(token.items.at(-1)));
+  return token?.type === 'blockquote' ? innermost(lastBlockIn(token)) : token;
+}
+
+/** While more is to come, what is open is closed and half a mark is held back, so that no mark shows. */
 export function markdownBlocks(markdown: string, isWhole: boolean): Block[] {
-  const tokens = lex(isWhole ? markdown : markdown.replace(HALF_A_FENCE, '$1'));
+  const source = isWhole ? markdown : markdown.replace(HALF_A_FENCE, '$1');
+  const tokens = lex(source);
   const last = tokens.at(-1);
-  if (last && !isWhole && last.type !== 'code') {
-    const closed = remend(last.raw, { linkMode: 'text-only', htmlTags: false, katex: false });
+  const open = innermost(last)?.type;
+  if (last && !isWhole && open !== 'code') {
+    const options = { linkMode: 'text-only', htmlTags: false, katex: false } as const;
+    const settled = HALF_MARKS.reduce((text, mark) => text.replace(mark, ''), last.raw);
+    let closed = remend(settled, options);
+    if (open !== 'table' && !/\n\s*\n$/.test(source)) closed = closed.replace(TABLE_HEAD, withRowOfDashes);
     if (closed !== last.raw) tokens.splice(-1, 1, ...lex(closed));
   }
   return tokens.map(blockOf);
-}
-
-/** The lines that open again a code block or a table in which `markdown` ends; otherwise nothing. */
-export function reopening(markdown: string): string {
-  const last = lex(`${markdown}more`).at(-1);
-  const lines = last?.type === 'table' ? 2 : last?.type === 'code' && !last.codeBlockStyle ? 1 : 0;
-  return last && lines > 0 ? `${last.raw.split('\n', lines).join('\n')}\n` : '';
 }
 
 /** The lexer's patterns are compiled on first use, which would delay the first answer's first paint. */
