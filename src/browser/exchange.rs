@@ -4,7 +4,8 @@ use super::globals::{fetch, text_at};
 use crate::meter::Ending;
 use crate::report::Transport;
 use crate::session::{ChannelFact, Headers, Opening, Settings};
-use js_sys::{Array, Promise, TypeError, Uint8Array};
+use gloo_events::EventListener;
+use js_sys::{Promise, TypeError, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -13,11 +14,14 @@ use web_sys::{
 };
 
 #[derive(Debug)]
-pub struct AbortOnDrop(AbortController);
+pub struct AbortOnDrop {
+    controller: AbortController,
+    _on_own_abort: EventListener,
+}
 
 impl Drop for AbortOnDrop {
     fn drop(&mut self) {
-        self.0.abort();
+        self.controller.abort();
     }
 }
 
@@ -25,7 +29,6 @@ pub fn opening(request: &Request, has_screen: bool) -> Opening {
     Opening {
         has_headers: request.headers().keys().into_iter().next().is_some(),
         is_in_action: has_screen,
-        is_one_answer: true,
         settings: Settings { has_screen, ..Settings::default() },
         ..Opening::new(Transport::Fetch, &request.method(), &request.url())
     }
@@ -51,13 +54,22 @@ pub struct Exchange {
 impl Exchange {
     pub fn send(request: &Request) -> (Self, AbortOnDrop) {
         let controller = AbortController::new().unwrap_throw();
-        let signal = AbortSignal::any(&Array::of2(&controller.signal(), &request.signal()));
+        let (signal, own_signal) = (controller.signal(), request.signal());
+        // `AbortSignal.any` would do this, but Safari has it only from 17.4.
+        let pass_on_abort = {
+            let (controller, own_signal) = (controller.clone(), own_signal.clone());
+            move || controller.abort_with_reason(&own_signal.reason())
+        };
+        if own_signal.aborted() {
+            pass_on_abort();
+        }
+        let _on_own_abort = EventListener::once(&own_signal, "abort", move |_| pass_on_abort());
         let init = RequestInit::new();
         init.set_signal(Some(&signal));
         // Any option at all makes `fetch` forget these two.
         init.set_referrer(&request.referrer());
         init.set_referrer_policy(request.referrer_policy());
-        (Self { response: fetch(request, &init), signal }, AbortOnDrop(controller))
+        (Self { response: fetch(request, &init), signal }, AbortOnDrop { controller, _on_own_abort })
     }
 
     pub async fn response(&self) -> Result<Response, JsValue> {
@@ -102,5 +114,7 @@ fn headers_of(response: &Response) -> Headers {
         content_encoding: header("content-encoding"),
         is_stream: true,
         is_simulated: header("streamgauge-simulated").is_some(),
+        server_timing: header("server-timing"),
+        reader: None,
     }
 }

@@ -30,10 +30,11 @@ pub async fn sleep_until(at: Millis) {
     called_back(|callback| set_timeout(callback, (at - now()).0.ceil())).await;
 }
 
-/// The text at the end of a path of properties, if there is one.
+/// The value at the end of a path of properties, if there is one.
+pub fn value_at(object: &JsValue, path: &[&str]) -> Option<JsValue> {
+    path.iter().try_fold(object.clone(), |object, &name| Reflect::get(&object, &name.into())).ok()
+}
+
 pub fn text_at(object: &JsValue, path: &[&str]) -> Option<String> {
-    path.iter()
-        .try_fold(object.clone(), |object, &name| Reflect::get(&object, &name.into()))
-        .ok()?
-        .as_string()
+    value_at(object, path)?.as_string()
 }

@@ -17,7 +17,7 @@ use web_sys::{
 };
 
 /// The page may start a long task between the paint and our message. That is no part of the frame.
-const LONGEST_PAINT: Millis = Millis(16.0);
+const LONGEST_PAINT: Millis = Millis(40.0);
 
 pub struct ScreenWatch {
     frames: UnboundedSender<()>,

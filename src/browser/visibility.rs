@@ -1,5 +1,6 @@
 //! Whether a person could see some of an element's text. Use this only after layout.
 
+use super::globals::value_at;
 use js_sys::JSON;
 use std::iter::successors;
 use std::ops::Range;
@@ -16,8 +17,9 @@ extern "C" {
     /// An element, with a method that web-sys lacks.
     type Checkable;
 
-    #[wasm_bindgen(method, js_name = checkVisibility)]
-    fn check_visibility(this: &Checkable, options: &JsValue) -> bool;
+    /// Safari has it only from 17.4.
+    #[wasm_bindgen(method, catch, js_name = checkVisibility)]
+    fn check_visibility(this: &Checkable, options: &JsValue) -> Result<bool, JsValue>;
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,6 +69,22 @@ fn style(window: &Window, element: &Element, property: &str) -> String {
     style.and_then(|style| style.get_property_value(property).ok()).unwrap_or_default()
 }
 
+/// What the user sees of the page, which a phone's keyboard or a pinch makes smaller.
+fn viewport(window: &Window) -> Option<DomRect> {
+    let [left, top, width, height] = ["offsetLeft", "offsetTop", "width", "height"]
+        .map(|name| value_at(window, &["visualViewport", name])?.as_f64());
+    DomRect::new_with_x_and_y_and_width_and_height(left?, top?, width?, height?).ok()
+}
+
+/// Whether an element's text has no colour, or lies behind a filter that lets nothing through.
+fn is_transparent(window: &Window, element: &Element) -> bool {
+    let around = || successors(Some(element.clone()), parent_of);
+    let fill = style(window, element, "-webkit-text-fill-color");
+    let has_no_fill = fill.starts_with("rgba") && fill.ends_with(", 0)") || fill.ends_with("/ 0)");
+    has_no_fill && !around().any(|outer| style(window, &outer, "background-clip") == "text")
+        || around().any(|outer| style(window, &outer, "filter").contains("opacity(0)"))
+}
+
 /// The part of the viewport in which an element's content can show.
 pub struct View<'a> {
     window: &'a Window,
@@ -84,16 +102,12 @@ impl<'a> View<'a> {
             let has_box = !matches!(&*style(window, outer, "display"), "contents" | "inline");
             has_box && style(window, outer, "overflow") != "visible"
         });
-        let [width, height] = [window.inner_width(), window.inner_height()].map(|size| size.ok()?.as_f64());
-        let viewport = DomRect::new_with_x_and_y_and_width_and_height(
-            0.0,
-            0.0,
-            width.unwrap_or(0.0),
-            height.unwrap_or(0.0),
-        );
         Self {
             window,
-            clips: clippers.map(|clipper| clipper.get_bounding_client_rect()).chain(viewport).collect(),
+            clips: clippers
+                .map(|clipper| clipper.get_bounding_client_rect())
+                .chain(viewport(window))
+                .collect(),
         }
     }
 
@@ -114,10 +128,11 @@ impl<'a> View<'a> {
     fn box_of(&self, Slice { node, in_node, .. }: &Slice) -> Option<DomRect> {
         let mut parents = successors(node.parent_element(), parent_of);
         let parent = parents.find(|parent| style(self.window, parent, "display") != "contents")?;
-        let options = JSON::parse(r#"{ "opacityProperty": true, "visibilityProperty": true }"#).ok()?;
-        let range = web_sys::Range::new()
-            .ok()
-            .filter(|_| parent.unchecked_ref::<Checkable>().check_visibility(&options))?;
+        // The options' first names, which every browser that has the method knows.
+        let options = JSON::parse(r#"{ "checkOpacity": true, "checkVisibilityCSS": true }"#).ok()?;
+        let is_drawn = parent.unchecked_ref::<Checkable>().check_visibility(&options).unwrap_or(true);
+        let range =
+            web_sys::Range::new().ok().filter(|_| is_drawn && !is_transparent(self.window, &parent))?;
         range.set_start(node, in_node.start as u32).and(range.set_end(node, in_node.end as u32)).ok()?;
         Some(range.get_bounding_client_rect()).filter(|text| text.height() > 0.0)
     }
