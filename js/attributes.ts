@@ -1,6 +1,7 @@
-// What the script tag's `data-beacon`, `data-widget` and `data-captions` ask for.
+// What the script tag's `data-beacon`, `data-widget`, `data-captions` and `data-debug` ask for.
 import type * as Captions from './captions.js';
 import { toBeacon } from './export/beacon.js';
+import { toDevTools } from './export/devtools.js';
 import type { Report } from './generated/report.js';
 
 type Library = Parameters<typeof Captions.showCaptions>[0];
@@ -22,7 +23,7 @@ async function showCaptions(library: Library, stopped: AbortSignal): Promise<voi
 
 /** Gives the function that takes each report. */
 export function startExtras(
-  { beacon, widget, captions }: DOMStringMap,
+  { beacon, widget, captions, debug }: DOMStringMap,
   library: Library,
   stopped: AbortSignal,
 ): (report: Report) => void {
@@ -31,5 +32,9 @@ export function startExtras(
   if (captions !== undefined) showCaptions(library, stopped).catch(warn);
   const send = beacon && !stopped.aborted ? toBeacon(beacon) : undefined;
   stopped.addEventListener('abort', () => send?.discard());
-  return (report) => send?.(report);
+  const draw = (widget ?? debug) === undefined ? undefined : toDevTools();
+  return (report) => {
+    send?.(report);
+    draw?.(report);
+  };
 }

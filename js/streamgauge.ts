@@ -16,6 +16,7 @@ import {
 import { warnOnce } from './common/warn-once.js';
 import { late } from './tap/late.js';
 import { tap } from './tap/log.js';
+import { isVisitDrawn } from './tap/observers.js';
 
 /** About what a report with its trace takes. */
 const REPORT_BYTES = 40_000;
@@ -24,63 +25,71 @@ const page = globalThis as { streamgauge?: { observe?: unknown } };
 // A module script has no `currentScript`.
 const script = document.currentScript ?? document.querySelector('script[src*="streamgauge.js"]');
 const { src = '', dataset = {} } = (script ?? {}) as Partial<HTMLScriptElement>;
-// The other attributes are options that take text as it is.
-const { match, ignore, sampleRate, beacon, widget, captions, ...textOptions } = dataset as DOMStringMap;
+const stopping = new AbortController();
+
+const library = {
+  analyze,
+  compare,
+  countTokens,
+  elementOf,
+  observe,
+  start,
+  startTurn,
+  stop: (): void => stopping.abort(),
+  summarize,
+  wrapFetch,
+};
 
 /** A browser remembers an import that failed, so another try needs another URL. */
 const beside = <Module>(name: string, failures?: number): Promise<Module> =>
   import(new URL(`${name}.js${failures ? `?try=${failures}` : ''}`, src || location.href).href);
 
 /** An attribute lists its values with spaces between. */
-const anyOf = (parts?: string): Options['match'] =>
-  parts && ((url) => parts.match(/\S+/g)?.some((part) => url.includes(part)) === true);
+const anyOf = (attribute?: string): Options['match'] =>
+  attribute && ((url) => attribute.match(/\S+/g)?.some((part) => url.includes(part)) === true);
+
+/** The other attributes are options that take text as it is. */
+function optionsOf({ match, ignore, sampleRate, widget, ...others }: DOMStringMap): Options {
+  return {
+    ...others,
+    match: anyOf(match),
+    ignore: anyOf(ignore),
+    sampleRate: sampleRate ? Number(sampleRate.replace(',', '.')) : undefined,
+  };
+}
+
+/** What the attributes ask for is loaded at once, since a page that closes has no time for it. */
+function loadExtras({
+  beacon,
+  widget,
+  captions,
+  debug,
+}: DOMStringMap): ((report: Report) => void) | undefined {
+  if ((beacon ?? widget ?? captions ?? debug) === undefined) return;
+  const load = async (failures: number): Promise<(report: Report) => void> => {
+    const { startExtras } = await beside<typeof Attributes>('attributes', failures);
+    return startExtras(dataset, library, stopping.signal);
+  };
+  const extras = late(
+    load,
+    () => REPORT_BYTES,
+    (error) => warnOnce('attributes.js did not load.', error),
+  );
+  extras.start();
+  return extras.take;
+}
 
 // An element with this id is a global too.
 if (!page.streamgauge?.observe) {
+  page.streamgauge = library;
   tap.importers = {
     engine: (failures) => beside('engine', failures),
     recorder: (failures) => beside('recorder', failures),
   };
-  const stopping = new AbortController();
-
-  // What the attributes ask for is loaded at once, since a page that closes has no time for it.
-  const extras = late<Report>(
-    async (failures) =>
-      (await beside<typeof Attributes>('attributes', failures)).startExtras(
-        dataset,
-        library,
-        stopping.signal,
-      ),
-    () => REPORT_BYTES,
-    (error) => warnOnce('attributes.js did not load.', error),
-  );
-  const hasExtras = (beacon ?? widget ?? captions) !== undefined;
-  if (hasExtras) extras.start();
-  const options: Options = {
-    ...textOptions,
-    match: anyOf(match),
-    ignore: anyOf(ignore),
-    sampleRate: sampleRate ? +sampleRate.replace(',', '.') : undefined,
-  };
-  const stopObserving = observe((detail) => {
-    if (hasExtras) extras.take(detail);
-    dispatchEvent(new CustomEvent('streamgauge:report', { detail }));
+  const options = optionsOf(dataset);
+  const giveToExtras = isVisitDrawn(options) ? loadExtras(dataset) : undefined;
+  stopping.signal.onabort = observe((report) => {
+    giveToExtras?.(report);
+    dispatchEvent(new CustomEvent('streamgauge:report', { detail: report }));
   }, options);
-  const stop = (): void => {
-    stopObserving();
-    stopping.abort();
-  };
-  const library = {
-    analyze,
-    compare,
-    countTokens,
-    elementOf,
-    observe,
-    start,
-    startTurn,
-    stop,
-    summarize,
-    wrapFetch,
-  };
-  page.streamgauge = library;
 }

@@ -11,6 +11,9 @@ const CLASSIC_SCRIPT = 'streamgauge.ts';
 /** V8 then compiles the whole file off the main thread, and not each function during the first answer. */
 const COMPILE_AHEAD = '//# allFunctionsCalledOnLoad';
 
+/** These are in `link.ts` too, but a page calls them by name. */
+const PUBLIC_FUNCTIONS = ['analyze', 'countTokens', 'elementOf'];
+
 /** An import of another entry stays an import, so its state exists once. */
 const keepEntriesApart = {
   name: 'keep-entries-apart',
@@ -42,25 +45,31 @@ function sourceIn(folder) {
   return names.map((name) => readFileSync(join(source, folder, name), 'utf8')).join('\n');
 }
 
-/** The members of the recorder's classes and interfaces may be renamed, unless a type that it shares has them too. */
-function recordersOwnNames() {
-  const members = sourceIn('recorder').match(/(?<=^ {2}(readonly |get )?)\w+(?=\??(:|\(| =))/gm);
+/** The members of the recorder's types and of `link.ts` may be renamed, unless a type that others see has them too. */
+function internalNames() {
+  const link = readFileSync(join(source, 'common/link.ts'), 'utf8');
+  const members = (sourceIn('recorder') + link).match(/(?<=^ {2}(readonly |get )?)\w+(?=\??(:|\(|<| =))/gm);
+  const seenByOthers = sourceIn('common').replace(link, '') + sourceIn('generated');
   return {
     regex: RegExp(`^(${members.join('|')})$`),
-    reserved: (sourceIn('common') + sourceIn('generated')).match(/\w+(?=\??[:(])/g),
+    reserved: [...seenByOthers.match(/\w+(?=\??[:(])/g), ...PUBLIC_FUNCTIONS],
   };
 }
 
-/** The files that every measuring page loads get a second minifier. */
-async function minifyAgain(name, { preamble, properties = false } = {}) {
-  const { code } = await minify(readFileSync(join(dist, name), 'utf8'), {
-    ecma: 2020,
-    module: name !== 'streamgauge.js',
-    compress: { passes: 3, unsafe_arrows: true, unsafe_methods: true, hoist_funs: true },
-    mangle: { properties },
-    format: { preamble },
-  });
-  writeFileSync(join(dist, name), code);
+/** The files that every measuring page loads get a second minifier, and share their short names. */
+async function minifyAgain() {
+  const [properties, nameCache] = [internalNames(), {}];
+  for (const name of ['recorder.js', 'streamgauge.js', 'index.js', 'engine.js']) {
+    const { code } = await minify(readFileSync(join(dist, name), 'utf8'), {
+      ecma: 2020,
+      module: name !== 'streamgauge.js',
+      compress: { passes: 3, unsafe_arrows: true, unsafe_methods: true, hoist_funs: true },
+      mangle: { properties },
+      nameCache: Object.assign(nameCache, { vars: undefined }),
+      format: { preamble: /recorder|engine/.test(name) ? COMPILE_AHEAD : undefined },
+    });
+    writeFileSync(join(dist, name), code);
+  }
 }
 
 /** Returns, for each file that it wrote, the names of the npm packages inside. */
@@ -82,9 +91,7 @@ export async function bundleLibrary() {
   });
   const classic = await build({ ...shared, entryPoints: [join(source, CLASSIC_SCRIPT)], format: 'iife' });
 
-  await minifyAgain('streamgauge.js');
-  await minifyAgain('recorder.js', { preamble: COMPILE_AHEAD, properties: recordersOwnNames() });
-  await minifyAgain('engine.js', { preamble: COMPILE_AHEAD });
+  await minifyAgain();
 
   const outputs = Object.entries({ ...esm.metafile.outputs, ...classic.metafile.outputs });
   return new Map(outputs.map(([path, output]) => [basename(path), packagesIn(output)]));

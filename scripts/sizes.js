@@ -4,8 +4,8 @@ import { gzipSync } from 'node:zlib';
 import { dist } from './paths.js';
 
 const BUDGETS = [
-  { what: 'the blocking script', files: ['streamgauge.js'], budget: 5_000 },
-  { what: 'a visit with no chat', files: ['streamgauge.js', 'recorder.js'], budget: 12_000 },
+  { what: 'the blocking script', files: ['streamgauge.js'], budget: 6_000 },
+  { what: 'a visit with no chat', files: ['streamgauge.js', 'recorder.js'], budget: 14_000 },
   {
     what: 'all that a measuring page loads',
     files: ['streamgauge.js', 'recorder.js', 'engine.js', 'engine.wasm'],

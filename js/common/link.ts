@@ -46,6 +46,10 @@ export interface Channel {
   isRecorded?: boolean;
   /** It has carried something that was not recorded. */
   isStanding?: boolean;
+  /** It was made by a form that holds a password or a payment detail. */
+  isSecret?: boolean;
+  /** The request holds what the user asked. */
+  hasQuestion?: boolean;
   /** Nobody wants to hear any more of it. */
   isDropped?: boolean;
 }
@@ -75,13 +79,21 @@ export interface Late<Item> {
   take(item: Item): void;
 }
 
+/** Runs in place of one of the browser's functions. */
+export type Handler<Self> = (callOriginal: () => unknown, self: Self, args: unknown[]) => unknown;
+
 /** What the tap gives the recorder. */
 export interface Tap {
   /** Those who observe the whole page. */
   observers: Set<Observer>;
-  /** Those whose sample the present turn is in, of these or else of the page's. */
-  sampled(observers?: Observer[]): Observer[];
-  notIgnoring(url: string): Observer[];
+  /** Those of them who want to hear of a request to this URL. */
+  observersOf(url: string): Observer[];
+  /** The addresses that the page has had, without their queries. */
+  pageAddresses: Set<string>;
+  /** Replaces one of the browser's functions until the last observer stops. */
+  patch<Self>(owner: object, key: string, handler: Handler<Self>): void;
+  /** About how many bytes an entry keeps in memory. */
+  sizeOf(entry: Entry): number;
   /** Routes that have streamed a model's output, as `routeOf` names them. */
   modelRoutes: Set<string>;
   /** Where the first observer that says so has the wasm files. */
@@ -124,14 +136,9 @@ export interface DrawnPlace {
 }
 
 /** The watch on the screen. */
-export interface Recorder {
-  /** Starts or widens the watch, for these observers. */
-  watch(observers: Observer[]): void;
-  /** Follows the engine's advice on what is worth watching. */
-  narrow(muted: number[], awaitsText: boolean): void;
-  stop(): void;
-  /** Records what the browser has measured and not yet announced. */
-  flush(): void;
+export interface Screen {
+  /** Says whether text is due, so that hidden text is looked at in every frame. */
+  awaitText(isAwaited: boolean): void;
   placeOf(id: number): DrawnPlace | undefined;
 }
 
@@ -146,14 +153,20 @@ export interface Engine {
 export interface Link {
   /** Whether the screen is watched, and channels of unknown content are recorded. */
   isFollowing: boolean;
+  follow(observers: Observer[]): void;
+  unfollow(): void;
   record(...entry: Entry): Entry;
-  recorder?: Recorder;
+  /** There is one while the screen is watched. */
+  screenWatch?: Screen;
   engine?: Engine;
 }
 
 /** What names a route: the method, and the URL without its query. */
 export const routeOf = ({ method, url }: Pick<Channel, 'method' | 'url'>): string =>
   `${method} ${url.split(/[?#]/)[0] as string}`;
+
+/** An address without its query, or any fragment but a route such as `#/inbox`. */
+export const withoutQuery = (url: string): string => url.replace(/\?[^#]*|#(?!\/).*/g, '');
 
 /** Whether it is a model's by its URL alone. */
 export const isExpected = (channel: Channel): boolean => channel.interest !== 'streamingType';

@@ -21,8 +21,9 @@ export interface Options {
   tokenizer?: 'auto' | 'exact' | 'estimate';
   /** Where answers appear: the document by default. With `null` they are not looked for. */
   root?: Element | ShadowRoot | string | null;
-  labels?: Record<string, string>;
-  /** The share of turns that are measured, from 0 to 1. */
+  /** Copied into each report, where a number is text. */
+  labels?: Record<string, string | number>;
+  /** The share of page loads that are measured, from 0 to 1. Where there is no page, it is the share of requests. */
   sampleRate?: number;
   /** Called at most once a frame while a stream runs. */
   onUpdate?: (live: LiveState) => void;
@@ -44,7 +45,7 @@ export interface MessageSource {
 
 export interface Description {
   url?: string;
-  labels?: Record<string, string>;
+  labels?: Record<string, string | number>;
 }
 
 /** One message of a house format. */

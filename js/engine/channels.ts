@@ -1,10 +1,11 @@
 // The channels that the session knows, by the numbers that it knows them by.
-import type { Channel, RawFact } from '../common/link.js';
+import { type Channel, type RawFact, isExpected } from '../common/link.js';
 import type { WidgetOptions } from '../common/widget-options.js';
 import type { ChannelFact, Observation } from '../generated/session.js';
 import { type Described, describeChannel } from './describing.js';
 import { callExtract } from './extract.js';
-import { CLOSING_EVENTS, bodyText, factOf, openingOf } from './observations.js';
+import { bodyText, factOf, openingOf } from './observations.js';
+import { Redaction, bytesWithoutCredentials, withoutCredentials } from './redaction.js';
 import type { Callbacks } from './runtime.js';
 import { optionsOf } from './settings.js';
 
@@ -26,8 +27,11 @@ const hasUnknownOutcome = (fact: ChannelFact | RawFact): boolean =>
   typeof fact.ended === 'object' &&
   !OUTCOME.test(fact.ended.declared);
 
+const isForModel = (channel: Channel): boolean => isExpected(channel) || channel.response?.isStream === true;
+
 export class Channels implements Callbacks {
   readonly byId = new Map<number, OpenChannel>();
+  readonly redaction = new Redaction();
   readonly #open = new WeakMap<Channel, OpenChannel>();
   readonly #observe: (observation: Observation) => void;
   #count = 0;
@@ -48,7 +52,8 @@ export class Channels implements Callbacks {
       channel.isDropped = true;
       return this.take(at, 'dropped', channel);
     }
-    const observe = (fact: ChannelFact): void => this.#observe([at, { channel: [open.id, fact] }]);
+    const observe = (fact: ChannelFact): void =>
+      this.#observe([at, { channel: [open.id, this.#redacted(fact, channel)] }]);
     if (!open.reading && !(fact instanceof Promise)) return observe(fact);
     open.reading = Promise.resolve(open.reading)
       .then(() => fact)
@@ -94,22 +99,35 @@ export class Channels implements Callbacks {
     return open && (open.described ??= describeChannel(open.channel)).url;
   }
 
+  /** What a model's route or a stream carries is read as it is. */
+  #redacted(fact: ChannelFact, channel: Channel): ChannelFact {
+    if (typeof fact === 'string' || isForModel(channel)) return fact;
+    if ('sent' in fact) return { sent: this.redaction.ofSentMessage(fact.sent) };
+    if ('whole' in fact) return { whole: bytesWithoutCredentials(fact.whole) };
+    if ('bytes' in fact) return { bytes: bytesWithoutCredentials(fact.bytes) };
+    if (!('message' in fact)) return fact;
+    const [data, event, id] = fact.message;
+    return { message: [withoutCredentials(data), event, id] };
+  }
+
   #begin(at: number, channel: Channel): void {
     const open: OpenChannel = { id: ++this.#count, channel, options: optionsOf(channel.observers) };
     this.byId.set(open.id, open);
     this.#open.set(channel, open);
     // What `describe` reads, such as the active trace, is the request's only now.
     if (channel.interest !== 'streamingType') this.describe(open.id);
-    if (channel.transport === 'eventsource') CLOSING_EVENTS.forEach((name) => channel.listen?.(name));
 
     const body = bodyText(channel.body);
     // The page may keep the Response, and with it the channel, for as long as it likes.
     channel.body = undefined;
+    const redacted = (text: string): string => this.redaction.ofBody(text, isForModel(channel));
     this.#observe([
       at,
-      { opened: [open.id, openingOf(channel, open.options, typeof body === 'string' ? body : null)] },
+      {
+        opened: [open.id, openingOf(channel, open.options, typeof body === 'string' ? redacted(body) : null)],
+      },
     ]);
     if (body instanceof Promise)
-      body.then((text) => this.#observe([at, { channel: [open.id, { body: text }] }]), String);
+      body.then((text) => this.#observe([at, { channel: [open.id, { body: redacted(text) }] }]), String);
   }
 }

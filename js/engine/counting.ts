@@ -1,6 +1,7 @@
 // Whether the exact tokenizer is worth its download, and asking it.
 import type { WidgetOptions } from '../common/widget-options.js';
 import type * as Tokenizer from '../tokenizer.js';
+import { isPhone } from './visit.js';
 import { warnOnce } from './warnings.js';
 
 export interface NetworkHints {
@@ -16,10 +17,11 @@ let tokenizer: typeof Tokenizer | undefined;
 let isDownloaded = false;
 
 function costsTheUser(hasWidget?: boolean): boolean {
-  const { connection, userAgent = '', userAgentData } = (globalThis.navigator ?? {}) as NetworkHints;
-  const isPhone = userAgentData?.mobile ?? /Mobi/.test(userAgent);
+  const { connection } = (globalThis.navigator ?? {}) as NetworkHints;
   return (
-    Boolean(connection?.saveData) || /[23]g/.test(connection?.effectiveType ?? '') || (isPhone && !hasWidget)
+    Boolean(connection?.saveData) ||
+    /[23]g/.test(connection?.effectiveType ?? '') ||
+    (isPhone() && !hasWidget)
   );
 }
 

@@ -1,5 +1,6 @@
 // Hands reports, live states and notices to the observers.
 import type { Observer } from '../common/link.js';
+import { attachTraceParent } from '../common/trace-parent.js';
 import type { LiveState, Report } from '../generated/report.js';
 import type { Notice } from '../generated/session.js';
 import { type Described, labelsFor } from './describing.js';
@@ -35,9 +36,13 @@ function distinct<Callback>(
 
 export function deliverReport(report: Report, observers: Observer[], described?: Described): void {
   for (const [onReport, observer] of distinct(observers, ({ onReport }) => onReport)) {
+    const labels = labelsFor(observer, observers, described);
+    const page = { ...report.page, sampleRate: Math.min(observer.options.sampleRate ?? 1, 1) };
     // An earlier callback may have stopped this one.
     if (observer.onReport)
-      callUser('onReport', () => onReport({ ...report, labels: labelsFor(observer, observers, described) }));
+      callUser('onReport', () =>
+        onReport(attachTraceParent({ ...report, labels, page }, described?.traceParent)),
+      );
   }
 }
 

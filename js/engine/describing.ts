@@ -2,7 +2,7 @@
 import type { Channel, Observer } from '../common/link.js';
 import type { Description } from '../common/options.js';
 import { type TraceParent, traceParentIn } from '../common/trace-parent.js';
-import { callUser } from './warnings.js';
+import { callUser, warnOnce } from './warnings.js';
 
 type Labels = Record<string, string>;
 
@@ -13,8 +13,16 @@ export interface Described {
   traceParent?: TraceParent;
 }
 
-export function textLabels(labels: object | undefined): Labels {
-  const given = Object.entries(labels ?? {}).filter(([, value]) => value != null);
+/** The script tag's attribute lists them with spaces between. */
+function pairsIn(attribute: string): string[][] {
+  const pairs = (attribute.match(/\S+/g) ?? []).map((pair) => /^([^=]+)=(.*)/.exec(pair)?.slice(1));
+  if (pairs.includes(undefined)) warnOnce('data-labels takes pairs, such as "release=2.4 tenant=acme".');
+  return pairs.filter((pair) => pair !== undefined);
+}
+
+export function textLabels(labels: object | string | undefined): Labels {
+  const pairs = typeof labels === 'string' ? pairsIn(labels) : Object.entries(labels ?? {});
+  const given = (pairs as [string, unknown][]).filter(([, value]) => value != null);
   return Object.fromEntries(given.map(([name, value]) => [name, String(value)]));
 }
 

@@ -15,6 +15,7 @@ import { Channels } from './channels.js';
 import { countExactly, releaseTokenizer } from './counting.js';
 import { deliverLive, deliverNotice, deliverReport } from './deliver.js';
 import { Elements } from './elements.js';
+import { Measurements } from './measurements.js';
 import { pageStateOf } from './observations.js';
 import { type Session, closeSession, isSwollen, openSession, recover } from './runtime.js';
 import { optionsOf } from './settings.js';
@@ -36,6 +37,7 @@ export class Host implements Engine {
   readonly #tap: Tap;
   readonly #channels = new Channels((observation) => this.#enqueue(observation));
   readonly #elements = new Elements();
+  readonly #measurements: Measurements;
   #session: Session | undefined;
   #queue: Observation[] = [];
   #queuedBytes = 0;
@@ -48,6 +50,10 @@ export class Host implements Engine {
   constructor(link: Link, tap: Tap) {
     this.#link = link;
     this.#tap = tap;
+    this.#measurements = new Measurements(link);
+    // This listener does not keep the page out of the back/forward cache.
+    const noteClosing = (): unknown => link.record(performance.now(), 'closing');
+    if (hasScreen()) outsideZone(() => addEventListener('pagehide', noteClosing, true));
     warmUp(tap);
   }
 
@@ -80,12 +86,15 @@ export class Host implements Engine {
 
   #enqueue(observation: Observation): void {
     this.#queue.push(observation);
-    const [, fact] = observation;
+    const [at, fact] = observation;
+    // The recorder begins each watch by saying whether the page is hidden.
+    if (typeof fact === 'object' && 'hidden' in fact) this.#measurements.start(at);
     // A page that is hidden may be killed without another event.
     if (fact === 'closing' || (typeof fact === 'object' && 'hidden' in fact && fact.hidden && this.#session))
       return this.#feed(false, true);
     if (typeof fact === 'string') return this.#feedIn(fact === 'stopped' ? 0 : BATCH_MS);
     const told = 'channel' in fact ? fact.channel[1] : fact;
+    if ('acted' in fact) this.#channels.redaction.noteQuestion(fact.acted[1]);
     if ('opened' in fact || 'acted' in fact) {
       this.#isPageStateStale = true;
       this.#requestLiveFeed();
@@ -128,7 +137,7 @@ export class Host implements Engine {
     if (this.#isFeeding) return;
     this.#isFeeding = true;
     try {
-      this.#link.recorder?.flush();
+      this.#measurements.flush();
       clearTimeout(this.#timer);
       [this.#timerAt, this.#queuedBytes] = [Infinity, 0];
       const session = (this.#session ??= openSession(this.#channels, (reason) => this.#lose(reason)));
@@ -151,13 +160,13 @@ export class Host implements Engine {
     }
   }
 
-  #carryOut({ updates, isFollowing, awaitsText, muted, wakeAt }: Step, isLiveFrame: boolean): void {
-    const { recorder } = this.#link;
+  #carryOut({ updates, isFollowing, awaitsText, wakeAt }: Step, isLiveFrame: boolean): void {
     for (const update of updates) this.#locate(update);
     // Before any callback of the page's, which may begin a request and so the watch.
-    this.#link.isFollowing &&= isFollowing;
-    if (isFollowing) recorder?.narrow(muted, awaitsText);
-    else recorder?.stop();
+    if (isFollowing && !this.#link.isFollowing && this.#tap.observers.size > 0)
+      this.#link.follow([...this.#tap.observers]);
+    if (isFollowing) this.#link.screenWatch?.awaitText(awaitsText);
+    else this.#stopWatching();
     if (wakeAt !== null) this.#feedIn(wakeAt - performance.now());
     for (const update of updates) this.#apply(update, isLiveFrame);
     // Last, since a channel's observers are owed the word that its answer was dropped.
@@ -172,7 +181,7 @@ export class Host implements Engine {
   #locate(update: Update): void {
     if (!('report' in update || 'live' in update)) return;
     const [{ places, text }, { id }] = 'report' in update ? update.report : update.live;
-    const drawn = places.flatMap((place) => this.#link.recorder?.placeOf(place) ?? []);
+    const drawn = places.flatMap((place) => this.#link.screenWatch?.placeOf(place) ?? []);
     const last = drawn.findLast(({ block }) => block.isConnected) ?? drawn.at(-1);
     if (last) this.#elements.follow(id, last, text);
     if ('report' in update || update.live[1].stage === 'dropped') this.#elements.settle(id);
@@ -181,7 +190,7 @@ export class Host implements Engine {
   #apply(update: Update, isLiveFrame: boolean): void {
     const { byId } = this.#channels;
     const observersOf = (id: number | null): Observer[] =>
-      id === null ? this.#tap.sampled() : (byId.get(id)?.channel.observers ?? []);
+      id === null ? [...this.#tap.observers] : (byId.get(id)?.channel.observers ?? []);
     if ('report' in update) {
       const [{ channel }, report] = update.report;
       deliverReport(report, observersOf(channel), byId.get(channel as number)?.described);
@@ -221,7 +230,11 @@ export class Host implements Engine {
   #lose(reason: unknown): void {
     [this.#session, this.#queue, this.#isPageStateStale] = [undefined, [], true];
     this.#channels.lose(reason);
-    this.#link.isFollowing = false;
-    this.#link.recorder?.stop();
+    this.#stopWatching();
+  }
+
+  #stopWatching(): void {
+    this.#link.unfollow();
+    this.#measurements.stop();
   }
 }

@@ -1,36 +1,33 @@
 // Turns what the tap noted of a channel into the session's observations.
 import { BODY_BYTES, MESSAGE_BYTES } from '../common/limits.js';
-import { type Channel, type RawFact, type Tap, hasScreen } from '../common/link.js';
+import { type Channel, type RawFact, type Tap, hasScreen, withoutQuery } from '../common/link.js';
 import { SIMULATED_HEADER } from '../common/simulated.js';
 import type { WidgetOptions } from '../common/widget-options.js';
 import type { ChannelFact, Headers as ResponseHeaders, Opening, PageState } from '../generated/session.js';
 import type { NetworkHints } from './counting.js';
 import { callExtract, checked } from './extract.js';
 import { optionsOf, settingsOf } from './settings.js';
-
-/** An EventSource gives only the events that are asked for by name, and a page may not ask for these. */
-export const CLOSING_EVENTS =
-  'message_start message_delta message_stop message-end response.completed response.incomplete response.failed done'.split(
-    ' ',
-  );
+import { visitOf } from './visit.js';
 
 /** A request's body as text, where that takes nothing from the request. A stream is never read. */
 export function bodyText(body: unknown): string | Promise<string> | undefined {
+  if (typeof body === 'string') return body.length <= BODY_BYTES ? body : undefined;
   if (body instanceof URLSearchParams || body instanceof FormData)
     return [...body.values()].filter((value) => typeof value === 'string').join('\n');
-  const size =
-    (body as Blob | undefined)?.size ??
-    (body as ArrayBuffer | undefined)?.byteLength ??
-    (body as string | undefined)?.length;
-  if (size !== undefined && size > BODY_BYTES) return;
-  if (body instanceof ArrayBuffer || ArrayBuffer.isView(body)) return new TextDecoder().decode(body);
-  if (body instanceof Blob) return /json/.test(body.type) ? body.text() : undefined;
-  return typeof body === 'string' || body instanceof Promise ? (body as string) : undefined;
+  if (body instanceof ArrayBuffer || ArrayBuffer.isView(body))
+    return body.byteLength <= BODY_BYTES ? new TextDecoder().decode(body) : undefined;
+  if (body instanceof Blob)
+    return /json/.test(body.type) && body.size <= BODY_BYTES ? body.text() : undefined;
+  return body instanceof Promise ? (body as Promise<string>) : undefined;
 }
 
 export function openingOf(channel: Channel, options: WidgetOptions, body: string | null): Opening {
   const { transport, url, method, interest, isInAction = false, isStanding = false, headers = [] } = channel;
-  const hasHeaders = [...(Symbol.iterator in headers ? headers : Object.keys(headers))].length > 0;
+  // Any other iterable would run the page's code, and is taken to hold some.
+  const hasHeaders =
+    headers instanceof Headers
+      ? !headers.keys().next().done
+      : Object.keys(headers).length > 0 || (Symbol.iterator in headers && !Array.isArray(headers));
   return {
     transport,
     url,
@@ -127,18 +124,18 @@ export function pageStateOf(tap: Tap): PageState {
   const entryTypes = isPage ? PerformanceObserver.supportedEntryTypes : [];
   // A page's first formatter loads locale data, which is a long task on a phone.
   const { Temporal } = globalThis as { Temporal?: { Now: { timeZoneId(): string } } };
-  const observers = tap.sampled();
+  const observers = [...tap.observers];
   return {
-    urls: isPage ? [navigation?.name ?? location.href, location.href] : [],
+    urls: isPage
+      ? [navigation?.name ?? location.href, ...tap.pageAddresses, location.href].map(withoutQuery)
+      : [],
     // Not `performance.timeOrigin`, which falls behind while a computer sleeps.
     clockOrigin: Date.now() - performance.now(),
     activatedAt: isPrerendering ? performance.now() : (navigation?.activationStart ?? 0),
     timeZone: (timeZone ??=
       Temporal?.Now.timeZoneId() ?? (Intl.DateTimeFormat().resolvedOptions().timeZone || null)),
     connectionType: (globalThis.navigator as NetworkHints | undefined)?.connection?.effectiveType ?? null,
-    visit: '',
-    device: null,
-    browser: null,
+    ...visitOf(isPage),
     reportsWork: entryTypes.includes('long-animation-frame'),
     reportsShifts: entryTypes.includes('layout-shift'),
     settings: settingsOf(optionsOf(observers), isPage && observers.length > 0),

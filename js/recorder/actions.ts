@@ -1,29 +1,40 @@
 // What the user does that may be a Send. The engine decides which was.
 import type { Entry, Observer, Tap } from '../common/link.js';
 import type { ActionKind } from '../generated/session.js';
+import { type Field, hasSecretField, isCardNumber, isSecretField, textOf, typedFields } from './fields.js';
 import type { Log } from './log.js';
 
 /** A form's submit, or a click that a script makes, follows the user's own and is the same action. */
 const SAME_GESTURE_MS = 100;
 const KEPT_ACTIONS = 4;
 /** Enough to know the message again in a request and on the screen. */
-const DRAFT_LENGTH = 200;
+const QUESTION_LENGTH = 200;
 const TEXT_FIELD = 'textarea,input:is([type=text],[type=search],:not([type]))';
 const CONTROL = 'button,a[href],input,select,summary,[role=button],[role=menuitem],[role=option],[onclick]';
 
-type Field = HTMLElement & { value?: string };
+type Action = Event & Partial<KeyboardEvent & Pick<InputEvent, 'inputType'>>;
+
+/** A form's `matches` may be one of its fields, and a custom element's its own method. */
+const matches = (element: Element, selector: string): boolean =>
+  Element.prototype.matches.call(element, selector);
+const shortened = (text: string): string => text.trim().slice(0, QUESTION_LENGTH);
 
 export class Actions {
   lastEvent: Event | undefined;
   lastAt = -Infinity;
+  /** The last action sent a password or a payment detail, so what follows it is not read. */
+  isSecret = false;
   readonly #tap: Tap;
   readonly #log: Log;
   /** Actions that nobody follows yet. A request may still prove one of them a Send. */
   #unrecorded: Entry[] = [];
   #typedInto: Field | undefined;
+  /** The last secret field that was filled in outside any form. */
+  #looseSecret: Field | undefined;
 
   constructor(tap: Tap, log: Log) {
-    [this.#tap, this.#log] = [tap, log];
+    this.#tap = tap;
+    this.#log = log;
   }
 
   /** Follows up the last actions, for these observers. */
@@ -34,46 +45,74 @@ export class Actions {
 
   declare(at: number): void {
     this.#typedInto = undefined;
-    this.#act(at, 'declared');
+    this.isSecret = false;
+    if (this.#tap.observers.size > 0) this.#log.loadEngine();
+    this.#act(at, 'declared', '');
   }
 
-  take(event: Event & Partial<KeyboardEvent & Pick<InputEvent, 'inputType'>>, targets: EventTarget[]): void {
+  take(event: Action, targets: EventTarget[]): void {
     const { type, timeStamp } = event;
-    const path = targets as Partial<Field>[];
-    const target = path[0] as Field;
-    if (!target?.matches || path.some(({ localName }) => localName?.startsWith('streamgauge-'))) return;
-    const isInField = target.isContentEditable || target.matches(TEXT_FIELD);
+    const path = targets.filter((target) => target instanceof Element) as Field[];
+    const [target] = path;
+    if (!target || path.some(({ localName }) => localName.startsWith('streamgauge-'))) return;
+    const isInField = target.isContentEditable || matches(target, TEXT_FIELD);
 
-    if (type === 'input' && isInField) {
-      this.#typedInto = target;
-      if (/^insert(LineBreak|Paragraph)/.test(event.inputType as string))
-        this.#log.record(timeStamp, 'newLine');
-      if (this.#tap.sampled()[0]) this.#log.wake();
-    } else if (type === 'keydown') {
+    if (type === 'input') return this.#takeInput(event, target, isInField);
+    if (type === 'keydown') {
       // Safari sends the Enter that confirms a composed word after the composition, with this code.
-      if (!isInField || event.isComposing || event.keyCode === 229) return;
-      [this.lastEvent, this.#typedInto] = [event, target];
-      this.#act(timeStamp, 'control');
+      if (event.isComposing || event.keyCode === 229) return;
+      if (!isInField && !isSecretField(target)) return;
+      this.#typedInto = target;
+      this.#takeSend(event, path, 'control');
       this.#typedInto = undefined;
     } else if (type === 'submit' || (type === 'click' && !isInField)) {
       this.lastEvent = event;
       if ((type === 'submit' || !event.isTrusted) && timeStamp - this.lastAt < SAME_GESTURE_MS) return;
-      const isControl =
-        type === 'submit' ||
-        path.some((step) => step.matches?.(CONTROL)) ||
-        getComputedStyle(target).cursor === 'pointer';
-      this.#act(timeStamp, isControl ? 'control' : 'click');
+      if (type === 'submit') return this.#takeSend(event, path, 'control');
+      const control =
+        path.find((element) => matches(element, CONTROL)) ??
+        (getComputedStyle(target).cursor === 'pointer' ? target : undefined);
+      this.#takeSend(event, path, control ? 'control' : 'click', control);
     }
   }
 
-  #act(at: number, kind: ActionKind): void {
+  #takeInput({ inputType = '', timeStamp }: Action, field: Field, isText: boolean): void {
+    typedFields.add(field);
+    this.#log.questions.isTyping = true;
+    const isSecret = isSecretField(field);
+    if (isSecret && !field.form) this.#looseSecret = field;
+    if (isText || isSecret) this.#typedInto = field;
+    if (isText && /^insert(LineBreak|Paragraph)/.test(inputType)) this.#log.record(timeStamp, 'newLine');
+  }
+
+  /** Many pages have no `form` element. There, one-line fields go together, and a chat's larger box stands apart. */
+  #isSecretSend(path: Field[]): boolean {
+    const field = this.#typedInto;
+    if (hasSecretField(path.find((element) => element instanceof HTMLFormElement))) return true;
+    if (field?.isConnected && (isSecretField(field) || hasSecretField(field.form))) return true;
+    const isApart = field && (field.form || !matches(field, 'input'));
+    return !isApart && this.#looseSecret?.isConnected === true;
+  }
+
+  #takeSend(event: Event, path: Field[], kind: ActionKind, control?: Element): void {
+    const { timeStamp } = event;
+    this.lastEvent = event;
+    this.isSecret = this.#isSecretSend(path);
+    const field = this.#typedInto;
+    const draft = field && !this.isSecret ? shortened(textOf(field)) : '';
+    this.isSecret ||= isCardNumber(draft);
+    if (this.isSecret) return this.#act(timeStamp, kind, '');
+    if (draft) return this.#act(timeStamp, kind, draft, field);
+    const label = control && !matches(control, 'select') ? shortened(control.textContent) : '';
+    this.#act(timeStamp, label ? 'suggestion' : kind, label);
+  }
+
+  #act(at: number, kind: ActionKind, question: string, field?: Field): void {
     this.lastAt = at;
-    const draft = (this.#typedInto?.value ?? this.#typedInto?.textContent ?? '')
-      .trim()
-      .slice(0, DRAFT_LENGTH);
-    this.#unrecorded = [...this.#unrecorded.slice(1 - KEPT_ACTIONS), [at, { acted: [kind, draft] }]];
-    const observers = this.#tap.sampled();
-    if (observers[0] && (this.#log.isAwake || kind === 'declared') && this.#log.wake())
-      this.follow(observers);
+    this.#log.questions.isTyping = false;
+    this.#log.forgetIfStale();
+    this.#unrecorded = [...this.#unrecorded.slice(1 - KEPT_ACTIONS), [at, { acted: [kind, question] }]];
+    if (question) this.#log.questions.add(at, question, field);
+    if (this.#tap.observers.size > 0 && !this.isSecret) this.follow([...this.#tap.observers]);
   }
 }

@@ -2,7 +2,14 @@
 import type { Change } from '../generated/session.js';
 import { type Edit, type Slice, difference, eachTextBack, isUnshown } from './edits.js';
 import { type Place, Places } from './places.js';
-import { type Visibility, isDrawn, parentOf, settingOf, visibilityOf } from './visibility.js';
+import {
+  type Visibility,
+  isDrawn,
+  parentOf,
+  settingOf,
+  visibilityOf,
+  visibilityOfBox,
+} from './visibility.js';
 
 /** Text that was in view is taken to be so for this long, which spares most frames a look at the layout. */
 const IN_VIEW_HOLDS_MS = 100;
@@ -70,7 +77,8 @@ export class Changes {
     if (!before || records.some(({ target }) => target !== node) || !node.data.startsWith(before)) return;
     const text = node.substringData(before.length, LONGEST_TEXT);
     const drawn = { node, start: before.length, end: node.length, place, text };
-    [this.#changes, this.#now] = [[], now];
+    this.#changes = [];
+    this.#now = now;
     if (!text || this.#visibilityOf(drawn) !== 'inView') return;
     this.#note(drawn, 'inView');
     return this.#changes;
@@ -78,7 +86,9 @@ export class Changes {
 
   /** Gives a frame's changes, and whether some were left out. */
   read(edits: Edit[], now: number): [Change[], isCut: boolean] {
-    [this.#changes, this.#now, this.#newest] = [[], now, undefined];
+    this.#changes = [];
+    this.#now = now;
+    this.#newest = undefined;
     const earlier = this.#waiting
       .splice(0)
       .filter(({ shownChars }) => this.#shownChars - shownChars < GIVE_UP_CHARS);
@@ -91,6 +101,15 @@ export class Changes {
     const isCut = edits.filter((edit) => this.#readEdit(edit)).length > 0;
     this.#lookOffscreen();
     return [this.#changes, isCut];
+  }
+
+  /** The change for text that the page has added to a text area's value. */
+  readTextArea(area: Element, text: string): Change {
+    const isInView = !document.hidden && visibilityOfBox(area, area.getBoundingClientRect()) === 'inView';
+    const place = this.places.take(area, area);
+    const position = place.isAnnounced ? undefined : this.places.positionOf(place, area);
+    place.isAnnounced = true;
+    return { place: place.id, text, isInView, position };
   }
 
   /** The newest text is looked at in each frame, each message's start now and then, and the rest after a scroll. */
@@ -173,7 +192,8 @@ export class Changes {
     // Text that was shown here has been hidden with the new.
     if (place.shownIn === parentOf(node)) {
       this.#changes.push({ place: place.id, text: '', removed: place.tail, isInView: false });
-      [drawn.text, place.shownIn] = [place.tail + drawn.text, undefined];
+      drawn.text = place.tail + drawn.text;
+      place.shownIn = undefined;
     }
     const last = this.#waiting.findLast((other) => other.place === place);
     const isSame =
@@ -209,7 +229,7 @@ export class Changes {
     if (last?.place === place.id && last.isInView === isInView && last.text) last.text += text;
     else if (place.isAnnounced) this.#changes.push({ place: place.id, text, isInView });
     else {
-      const position = this.places.positionOf(place, drawn);
+      const position = this.places.positionOf(place, node);
       this.#changes.push({ place: place.id, text, isInView, position });
       const before = this.places.get(position.after as number);
       place.goesOnOffscreen = this.#now - (before?.offscreenAt as number) < IN_VIEW_HOLDS_MS;

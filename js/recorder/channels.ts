@@ -1,90 +1,93 @@
 // Decides when a request or a socket is recorded: if it may be a model's, or while a Send is followed.
-import { type Channel, type RawFact, type Tap, isExpected } from '../common/link.js';
+import {
+  type Channel,
+  type Observer,
+  type RawFact,
+  type Tap,
+  hasScreen,
+  isExpected,
+} from '../common/link.js';
 import type { ChannelFact } from '../generated/session.js';
 import type { Actions } from './actions.js';
 import type { Log } from './log.js';
 
-/** Where nobody has typed or asked, only a stream that opens like a model's is worth loading the engine for. */
-const MODEL_EVENT = /"(choices|delta|candidates|model)":/;
-const PEEKS = 4;
-const ACTION_TO_REQUEST_MS = 10_000;
-const IGNORED_NOTE_MS = 100;
 /** Socket.IO's long polling has the same path as its WebSocket, which a `match` may name. */
 const POLLING = /[?&]EIO=\d.*transport=polling/;
+/** An EventSource gives only the events that are asked for by name, and a page may not ask for these. */
+const CLOSING_EVENTS =
+  'message_start message_delta message_stop message-end response.completed response.incomplete response.failed done';
 
 type Fact = ChannelFact | RawFact;
 
-function textOf(fact: Exclude<Fact, string>): string | undefined {
-  if ('bytes' in fact) return new TextDecoder().decode(fact.bytes);
-  return 'message' in fact ? fact.message[0] : 'text' in fact ? fact.text : undefined;
-}
+/** With no screen to give evidence, or with the owner's own reader, any stream is worth the engine. */
+const wantsAnyStream = ({ options }: Observer): boolean =>
+  !hasScreen() || options.root === null || options.extract !== undefined;
 
 export class Channels {
   readonly #tap: Tap;
   readonly #log: Log;
   readonly #actions: Actions;
-  /** How many more reads of a stream are looked at. */
-  readonly #peeks = new WeakMap<Channel, number>();
-  #ignoredAt = -Infinity;
 
   constructor(tap: Tap, log: Log, actions: Actions) {
-    [this.#tap, this.#log, this.#actions] = [tap, log, actions];
+    this.#tap = tap;
+    this.#log = log;
+    this.#actions = actions;
   }
 
   take(at: number, fact: Fact, channel: Channel): void {
     const wasRecorded = channel.isRecorded;
-    if (typeof fact === 'string') this.#takeStep(fact, channel);
-    else this.#takeContent(fact, channel);
+    if (fact === 'opened') this.#takeOpening(channel);
+    else if (fact === 'headers' && channel.response?.isStream)
+      this.#measure(channel, channel.observers.some(wantsAnyStream));
+    else if (typeof fact === 'object' && ('sent' in fact || 'isSent' in fact)) this.#takeSent(fact, channel);
     const isToldAlready = !wasRecorded && (fact === 'opened' || fact === 'headers');
     if (channel.isRecorded && !channel.isDropped && !isToldAlready) this.#log.record(at, fact, channel);
     channel.isDropped ||= fact === 'dropped';
   }
 
   wants(channel: Channel): boolean {
-    if (this.#peeks.get(channel)) return true;
     channel.isStanding ||= !channel.isRecorded;
-    return this.adopt(channel);
+    return this.recordIfFollowing(channel);
   }
 
-  /** Any channel is recorded while a Send is followed. Says whether this one is. */
-  adopt(channel: Channel): boolean {
-    if (this.#log.isFollowing && !channel.isRecorded && !channel.isDropped) {
-      const observers = this.#tap.notIgnoring(channel.url);
-      if (channel.isStanding || !channel.observers[0]) channel.observers = this.#tap.sampled(observers);
-      if (channel.observers[0]) this.#begin(channel);
-      else if (!observers[0] && performance.now() - this.#ignoredAt > IGNORED_NOTE_MS)
-        this.#log.record((this.#ignoredAt = performance.now()), 'ignored');
+  /** Any channel is recorded while a Send is followed, unless it may carry a secret. Says whether this one is. */
+  recordIfFollowing(channel: Channel): boolean {
+    const isSocket = channel.transport === 'websocket';
+    const isSecret = isSocket ? this.#actions.isSecret : channel.isSecret && !channel.response?.isStream;
+    if (isSecret && !isExpected(channel)) {
+      // An answer with a gap in it would have wrong figures.
+      if (channel.isRecorded) this.#log.record(performance.now(), 'dropped', channel);
+      channel.isRecorded = false;
+    } else if (this.#log.isFollowing && !channel.isRecorded && !channel.isDropped) {
+      const isUnobserved = channel.observers.length === 0;
+      if (channel.isStanding || isUnobserved) channel.observers = this.#tap.observersOf(channel.url);
+      if (channel.observers.length > 0) this.#begin(channel);
+      else this.#log.record(performance.now(), 'ignored');
     }
     return channel.isRecorded === true && !channel.isDropped;
   }
 
-  #takeStep(step: Extract<Fact, string>, channel: Channel): void {
-    if (step === 'opened') {
-      if (POLLING.test(channel.url)) channel.interest = 'streamingType';
-      if (isExpected(channel)) this.#measure(channel);
-      else this.adopt(channel);
-    } else if (step === 'headers' && channel.response?.isStream && !isExpected(channel)) {
-      const followsAction = channel.openedAt - this.#actions.lastAt < ACTION_TO_REQUEST_MS;
-      if (this.#log.isAwake || channel.method !== 'GET' || followsAction) this.#measure(channel);
-      else this.#peeks.set(channel, PEEKS);
-    }
+  #takeOpening(channel: Channel): void {
+    channel.isSecret = this.#actions.isSecret;
+    if (channel.isSecret) channel.body = undefined;
+    const { url, body } = channel;
+    channel.hasQuestion = this.#log.questions.markSent(typeof body === 'string' ? body : url);
+    if (POLLING.test(url)) channel.interest = 'streamingType';
+    if (isExpected(channel)) this.#measure(channel, true);
+    else this.recordIfFollowing(channel);
   }
 
-  #takeContent(fact: Exclude<Fact, string>, channel: Channel): void {
-    const peeks = this.#peeks.get(channel);
-    if ('sent' in fact || 'isSent' in fact) {
-      if (isExpected(channel)) this.#measure(channel);
-      this.wants(channel);
-    } else if (peeks && !('ended' in fact)) {
-      if (MODEL_EVENT.test(textOf(fact) ?? '')) this.#measure(channel);
-      this.#peeks.set(channel, this.adopt(channel) ? 0 : peeks - 1);
-    }
+  #takeSent(fact: Exclude<Fact, string>, channel: Channel): void {
+    if ('sent' in fact && !this.#actions.isSecret) this.#log.questions.markSent(fact.sent);
+    if (isExpected(channel)) this.#measure(channel, true);
+    this.wants(channel);
   }
 
   /** Records a channel that may be a model's, and watches the screen for its answer. */
-  #measure(channel: Channel): void {
+  #measure(channel: Channel, isEvidence: boolean): void {
     if (!channel.observers.some(({ onReport }) => onReport) || channel.isDropped) return;
-    if (this.#log.wake()) this.#actions.follow(channel.observers);
+    if (isEvidence) this.#log.loadEngine();
+    this.#actions.follow(channel.observers);
     if (!channel.isRecorded) this.#begin(channel);
   }
 
@@ -92,6 +95,8 @@ export class Channels {
     channel.isRecorded = true;
     channel.isInAction = channel.event !== undefined && channel.event === this.#actions.lastEvent;
     channel.event = undefined;
+    if (channel.transport === 'eventsource')
+      for (const name of CLOSING_EVENTS.split(' ')) channel.listen?.(name);
     this.#log.record(channel.openedAt, 'opened', channel);
     if (channel.response) this.#log.record(channel.response.at, 'headers', channel);
   }

@@ -2,10 +2,10 @@
 // in the next. That is when a ResizeObserver reports an element that it has just been given.
 //
 // Within one frame each element must lie deeper than the last that was reported, ours or the page's, or the browser
-// raises an error in the page. So ours are nested far deeper than any page, and are taken in turn.
+// raises an error in the page. So ours lie deeper than any parser nests a page, which is 512, and are taken in turn.
 
-const LEAST_DEPTH = 192;
-const MOST_DEPTH = 320;
+const LEAST_DEPTH = 896;
+const MOST_DEPTH = 1020;
 
 /** By depth. They are in no document. */
 let nested: NodeListOf<Element> | undefined;
@@ -13,7 +13,7 @@ let nested: NodeListOf<Element> | undefined;
 function elementAt(depth: number): Element {
   if (!nested) {
     const root = document.createElement('div');
-    // Doubling takes nine calls, where one for each element would hold up the frame that follows Send.
+    // Doubling takes ten calls, where one for each element would hold up the frame that follows Send.
     for (let count = 1; count < MOST_DEPTH; count *= 2)
       (root.querySelector(':empty') ?? root).append(root.cloneNode(true));
     nested = root.querySelectorAll('*');
@@ -43,7 +43,9 @@ export class Frames {
   requestNext(): void {
     this.#isRequested = true;
     this.#nextFrame ||= requestAnimationFrame(() => {
-      [this.#depth, this.#isRequested, this.#nextFrame] = [LEAST_DEPTH, false, 0];
+      this.#depth = LEAST_DEPTH;
+      this.#isRequested = false;
+      this.#nextFrame = 0;
       this.request();
     });
   }

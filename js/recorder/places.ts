@@ -1,12 +1,12 @@
 // Names the blocks in which text changes, so that a name outlasts the page's re-renders.
 import type { DrawnPlace } from '../common/link.js';
 import type { Position } from '../generated/session.js';
-import { type Edit, type Slice, eachTextBack } from './edits.js';
+import { type Edit, eachTextBack } from './edits.js';
 import { parentOf } from './visibility.js';
 
 /** How many text nodes back another place is looked for. */
 const REACH = 40;
-const ASIDE = 'nav,aside,header,a,[role=navigation],[role=complementary]';
+const ASIDE = 'nav,aside,header,a,button,[role=button],[role=navigation],[role=complementary]';
 const MOST_PLACES = 4096;
 
 export interface Place extends DrawnPlace {
@@ -39,7 +39,7 @@ export class Places {
   }
 
   /** The place of some text in `block`. Text that takes the place of other text takes its name too. */
-  take(block: Element, node: Text, replaced?: Place): Place {
+  take(block: Element, node: Node, replaced?: Place): Place {
     const place = this.#byNode.get(block) ?? replaced ?? { id: ++count, block, tail: '' };
     place.block = block;
     this.#byNode.set(block, place).set(node, place);
@@ -56,7 +56,7 @@ export class Places {
     }
   }
 
-  positionOf(place: Place, { node }: Slice): Position {
+  positionOf(place: Place, node: Node): Position {
     const ancestors: number[] = [];
     for (let element = parentOf(place.block); element; element = parentOf(element)) {
       if (!this.#numbers.has(element)) this.#numbers.set(element, ++count);

@@ -1,5 +1,5 @@
 // Watches the page's text, and the user's input, for as long as one Send or several are followed.
-import type { Link } from '../common/link.js';
+import type { Link, Tap } from '../common/link.js';
 import type { Options } from '../common/options.js';
 import type { Change } from '../generated/session.js';
 import { Changes } from './changes.js';
@@ -8,7 +8,8 @@ import { dateFrame } from './frame-dates.js';
 import { Frames } from './frames.js';
 import type { Place } from './places.js';
 import { onShadowRoots } from './shadow-roots.js';
-import { parentOf } from './visibility.js';
+import { takeNewText, writtenByPage } from './text-areas.js';
+import { parentOf, settingOf } from './visibility.js';
 
 type Root = Exclude<Options['root'], null>;
 
@@ -36,16 +37,16 @@ export class ScreenWatch {
   readonly #listening = new AbortController();
   readonly #roots = new Set<Root>();
   #records: MutationRecord[] = [];
-  #muted = new Set<number>();
   #mutatedAt = -Infinity;
+  #polledFrom = -Infinity;
   #awaitsText = false;
   #isCut = false;
   #inputAt: number | undefined;
 
-  constructor(link: Link) {
+  constructor(link: Link, tap: Tap) {
     this.#link = link;
     this.#observe(document);
-    onShadowRoots((root) => this.#observe(root));
+    onShadowRoots(tap, (root) => this.#observe(root), this.#listening.signal);
     const noteInput = ({ timeStamp }: Event): void => {
       this.#inputAt ??= timeStamp;
       this.requestFrame();
@@ -53,19 +54,30 @@ export class ScreenWatch {
     const noteScroll = ({ timeStamp }: Event): unknown => link.record(timeStamp, 'scrolled');
     for (const type of ['keydown', 'pointerdown']) this.#listen(window, type, noteInput);
     for (const type of ['wheel', 'touchmove']) this.#listen(window, type, noteScroll);
+    // The visual viewport changes as a phone's keyboard comes and goes.
+    for (const target of [window, visualViewport as VisualViewport])
+      for (const type of ['resize', 'scroll']) this.#listen(target, type, this.#onScroll);
+    writtenByPage().forEach(takeNewText);
     link.record(performance.now(), 'watching');
   }
 
-  include(root: Root): void {
+  watchRoot(root: Root): void {
     this.#roots.add(checked(root));
     // A closed shadow root is seen only where the page names it.
     if (root instanceof Node && root.getRootNode() !== document) this.#observe(root.getRootNode());
-    this.#muted.clear();
   }
 
-  narrow(muted: number[], awaitsText: boolean): void {
-    [this.#muted, this.#awaitsText] = [new Set(muted), awaitsText];
-    if (awaitsText && this.#changes.isWaiting) this.requestFrame();
+  awaitText(isAwaited: boolean): void {
+    this.#awaitsText = isAwaited;
+    if (isAwaited && this.#changes.isWaiting) this.requestFrame();
+  }
+
+  /** Something has come that the page may put in a text area, so those are looked at in the next frames. */
+  expectText(): void {
+    const now = performance.now();
+    if (now - this.#polledFrom < SHOWING_MS / 2) return;
+    this.#polledFrom = now;
+    if (writtenByPage().length > 0) this.requestFrame();
   }
 
   requestFrame(): void {
@@ -80,7 +92,6 @@ export class ScreenWatch {
     this.#observer.disconnect();
     this.#listening.abort();
     this.#frames.stop();
-    onShadowRoots();
   }
 
   #listen(target: EventTarget, type: string, listener: (event: Event) => void): void {
@@ -94,18 +105,25 @@ export class ScreenWatch {
 
   #observe(root: Node): void {
     this.#observer.observe(root, MUTATIONS);
-    this.#listen(root, 'scroll', this.#onScroll);
+  }
+
+  /** A scroll inside a shadow root is not heard outside it. */
+  #listenToScrollers({ place, position }: Change): void {
+    const block = position && this.placeOf(place)?.block;
+    if (block)
+      for (const clipper of settingOf(block).clippers) this.#listen(clipper, 'scroll', this.#onScroll);
   }
 
   #collect(records: MutationRecord[]): void {
     for (const record of records) this.#records.push(record);
-    if (this.#records.length > MOST_RECORDS)
-      [this.#records, this.#isCut] = [this.#records.slice(-MOST_EDITS), true];
+    if (this.#records.length > MOST_RECORDS) {
+      this.#records = this.#records.slice(-MOST_EDITS);
+      this.#isCut = true;
+    }
     this.requestFrame();
   }
 
-  #isWatched({ parent, nodes }: Edit): boolean {
-    if (this.#muted.has(this.#changes.places.of(parent)?.id as number)) return false;
+  #isWatched({ parent, nodes }: Pick<Edit, 'parent' | 'nodes'>): boolean {
     if (this.#roots.has(undefined)) return true;
     for (const root of this.#roots) {
       const isRoot = (node: Node): boolean =>
@@ -134,12 +152,22 @@ export class ScreenWatch {
     return changes;
   }
 
+  #readTextArea(area: HTMLElement, now: number): Change[] {
+    const text = takeNewText(area);
+    if (!text || !this.#isWatched({ parent: area, nodes: [] })) return [];
+    this.#polledFrom = now;
+    return [this.#changes.readTextArea(area, text)];
+  }
+
   #readFrame(): void {
     const now = performance.now();
     if (this.#records.length > 0) this.#mutatedAt = now;
     try {
       const records = this.#records.splice(0);
       const changes = this.#changes.readGrowth(records, now) ?? this.#readEdits(records, now);
+      const areas = now - this.#polledFrom < SHOWING_MS ? writtenByPage() : [];
+      for (const area of areas) changes.push(...this.#readTextArea(area, now));
+      for (const change of changes) this.#listenToScrollers(change);
       if (this.#isCut) this.#link.record(now, 'overflow');
       this.#isCut = false;
       if (changes.length > 0) {
@@ -151,7 +179,7 @@ export class ScreenWatch {
 
       const mayShow = this.#changes.isWaiting && (this.#awaitsText || now - this.#mutatedAt < SHOWING_MS);
       const mayScroll = this.#changes.hasOffscreen && now - this.#changes.wentOffscreenAt < SHOWING_MS;
-      if ((mayShow || mayScroll) && !document.hidden) this.#frames.requestNext();
+      if ((mayShow || mayScroll || areas.length > 0) && !document.hidden) this.#frames.requestNext();
     } catch {
       // A fault of ours must not reach the page's error handlers.
       this.#link.record(now, 'overflow');

@@ -1,48 +1,49 @@
-// Knows the page's open shadow roots, into which a MutationObserver on the document does not see.
+// Finds the page's open shadow roots, into which a MutationObserver on the document does not see.
+import type { Tap } from '../common/link.js';
+import { quietly } from '../common/zone.js';
 
-const known = new Set<WeakRef<ShadowRoot>>();
+/** A page may have tens of thousands, so the search goes on in later tasks and never holds up the user's click. */
+const ELEMENTS_PER_TASK = 500;
+
 let listener: ((root: ShadowRoot) => void) | undefined;
-let isTracking = false;
 
-function add(root: ShadowRoot): void {
-  // Our own views show no answers.
-  if (root.mode !== 'open' || root.host.localName.startsWith('streamgauge-')) return;
-  known.add(new WeakRef(root));
-  listener?.(root);
+/** Our own views show no answers. */
+function rootOf(element: Element | null): ShadowRoot | null {
+  return element && !element.localName.startsWith('streamgauge-') ? element.shadowRoot : null;
 }
 
-function search(root: Node): void {
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-  for (let element; (element = walker.nextNode() as Element | null);) {
-    if (element.shadowRoot) {
-      add(element.shadowRoot);
-      if (!element.localName.startsWith('streamgauge-')) search(element.shadowRoot);
-    }
-  }
-}
-
-/** The page is searched once. From then on, new roots are heard of as they are made. */
-function track(): void {
-  isTracking = true;
-  const attachShadow = new Proxy(Element.prototype.attachShadow, {
-    apply(target, host, args) {
-      const root = Reflect.apply(target, host, args) as ShadowRoot;
-      add(root);
-      return root;
-    },
-  });
-  Reflect.set(Element.prototype, 'attachShadow', attachShadow);
-  // Not in the handler of the user's action, which it would hold up.
-  setTimeout(search, 0, document);
-}
-
-/** Calls `onRoot` with every root that there is or will be, until this is called again. */
-export function onShadowRoots(onRoot?: (root: ShadowRoot) => void): void {
-  if (!isTracking) track();
+/** Calls `onRoot` with every root that there is or will be, until `stopped`. It may hear of one twice. */
+export function onShadowRoots(tap: Tap, onRoot: (root: ShadowRoot) => void, stopped: AbortSignal): void {
   listener = onRoot;
-  for (const reference of known) {
-    const root = reference.deref();
-    if (root) onRoot?.(root);
-    else known.delete(reference);
+  stopped.onabort = () => (listener = undefined);
+  tap.patch<Element>(Element.prototype, 'attachShadow', (attachShadow, host) => {
+    const root = attachShadow() as ShadowRoot;
+    quietly(() => rootOf(host) && listener?.(root));
+    return root;
+  });
+
+  const walkers: TreeWalker[] = [];
+  const enter = (root: Node): number =>
+    walkers.push(document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT));
+  enter(document);
+  // The chat is most likely where the user is, so the roots around the focus come first.
+  for (let root = rootOf(document.activeElement); root; root = rootOf(root.activeElement)) {
+    onRoot(root);
+    enter(root);
   }
+
+  function searchSome(): void {
+    for (let count = 0; count < ELEMENTS_PER_TASK; count++) {
+      const walker = walkers.at(-1);
+      if (!walker || stopped.aborted) return;
+      const element = walker.nextNode() as Element | null;
+      const root = element?.shadowRoot && rootOf(element);
+      if (!element) walkers.pop();
+      if (!root) continue;
+      onRoot(root);
+      enter(root);
+    }
+    setTimeout(searchSome);
+  }
+  searchSome();
 }

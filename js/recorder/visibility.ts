@@ -15,7 +15,11 @@ export interface Setting {
   clippers: Element[];
   /** The text is painted by a background, whatever its colour. */
   isStencil: boolean;
+  /** The last frame in which no filter hid it. */
+  unfilteredIn?: unknown;
 }
+
+const TRANSPARENT_COLOUR = /^rgba.*, 0\)$|\/ 0\)$/;
 
 const settings = new WeakMap<Element, Setting>();
 let range: Range | undefined;
@@ -62,28 +66,52 @@ export const isDrawn = ({ box }: Setting): boolean =>
   // The options' first names, which every browser that has the method knows.
   box.checkVisibility?.({ checkOpacity: true, checkVisibilityCSS: true }) !== false;
 
+/** Each ancestor is looked at once in a frame, however much text it holds. */
+function isHiddenByFilter(element: Element | null): boolean {
+  if (!element) return false;
+  const setting = settingOf(element);
+  const frame = document.timeline.currentTime;
+  if (setting.unfilteredIn === frame) return false;
+  if (getComputedStyle(element).filter.includes('opacity(0)') || isHiddenByFilter(parentOf(element)))
+    return true;
+  setting.unfilteredIn = frame;
+  return false;
+}
+
+/** What the user sees of the page, which a phone's keyboard or a pinch makes smaller. */
+function viewport(): DOMRect {
+  const { offsetLeft, offsetTop, width, height } = visualViewport as VisualViewport;
+  return new DOMRect(offsetLeft, offsetTop, width, height);
+}
+
+/** Of text in `parent` that takes up this box. */
+export function visibilityOfBox(parent: Element, { left, top, right, bottom }: DOMRect): Visibility {
+  const setting = settingOf(parent);
+  if (bottom <= top || !isDrawn(setting) || isHiddenByFilter(parent)) return 'hidden';
+  // The fill is the text's colour, unless it or an ancestor has a fill of its own.
+  if (!setting.isStencil && TRANSPARENT_COLOUR.test(getComputedStyle(parent).webkitTextFillColor))
+    return 'hidden';
+
+  const clips = setting.clippers.map((clipper) => clipper.getBoundingClientRect());
+  if (clips.some(({ width, height }) => Math.min(width, height) < SMALLEST_VISIBLE_PX)) return 'hidden';
+  for (const clip of [...clips, viewport()]) {
+    left = Math.max(left, clip.left);
+    top = Math.max(top, clip.top);
+    right = Math.min(right, clip.right);
+    bottom = Math.min(bottom, clip.bottom);
+  }
+  return right >= left && bottom > top ? 'inView' : 'offscreen';
+}
+
 export function visibilityOf({ node, start, end }: Slice): Visibility {
   const parent = parentOf(node);
   if (!parent || !node.isConnected) return 'hidden';
-  const setting = settingOf(parent);
-  if (!isDrawn(setting)) return 'hidden';
-  if (!setting.isStencil && /^rgba.*, 0\)$|\/ 0\)$/.test(getComputedStyle(parent).color)) return 'hidden';
-
   range ??= new Range();
-  range.setStart(node, Math.min(start, node.length - 1) * Number(node.length > 0));
+  range.setStart(node, Math.max(0, Math.min(start, node.length - 1)));
   range.setEnd(node, Math.min(end, node.length));
-  let { left, top, right, bottom } = range.getBoundingClientRect();
+  const box = range.getBoundingClientRect();
   // A live range would have to be kept up with each of the page's changes to this node.
   range.setStart(document, 0);
   range.collapse(true);
-  if (bottom <= top) return 'hidden';
-  for (const clipper of setting.clippers) {
-    const box = clipper.getBoundingClientRect();
-    if (Math.min(box.width, box.height) < SMALLEST_VISIBLE_PX) return 'hidden';
-    [left, top] = [Math.max(left, box.left), Math.max(top, box.top)];
-    [right, bottom] = [Math.min(right, box.right), Math.min(bottom, box.bottom)];
-  }
-  const isInView =
-    Math.min(right, innerWidth) >= Math.max(left, 0) && Math.min(bottom, innerHeight) > Math.max(top, 0);
-  return isInView ? 'inView' : 'offscreen';
+  return visibilityOfBox(parent, box);
 }

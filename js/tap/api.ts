@@ -1,46 +1,55 @@
 // The functions of the main module, which the script tag offers too.
 import { type Channel, type Functions, type Observer, hasScreen } from '../common/link.js';
 import type { Measurement, Options, Recording } from '../common/options.js';
+import { quietly } from '../common/zone.js';
 import type { Report } from '../generated/report.js';
 import type * as Stats from '../stats.js';
 import { openChannel, tell } from './channels.js';
 import { watchActions } from './actions.js';
 import { tapFetch } from './fetch.js';
-import { warnOnce } from '../common/warn-once.js';
 import { recorder, tap } from './log.js';
-import { pageObservers } from './observers.js';
+import { isVisitDrawn, pageObservers } from './observers.js';
 import { replace, restoreAll } from './patch.js';
 import { tapSockets } from './sockets.js';
 import { tapXhr } from './xhr.js';
 
 export { startTurn } from './actions.js';
 
-function prepare(onReport: (report: Report) => void, options: Options): Observer {
+/** How long a busy page may put off loading the recorder. */
+const IDLE_TIMEOUT_MS = 1000;
+
+/** Gives nothing for a visit that `sampleRate` leaves out. */
+function prepare(onReport: (report: Report) => void, options: Options): Observer | undefined {
   if (typeof onReport !== 'function') throw TypeError('streamgauge: onReport must be a function');
-  const { sampleRate = 1 } = options;
-  if (!(sampleRate >= 0 && sampleRate <= 1)) warnOnce('sampleRate must be from 0 to 1');
+  if (!isVisitDrawn(options)) return;
   tap.assetsUrl ??= options.assetsUrl;
-  watchActions();
+  quietly(watchActions);
   return { onReport, options };
+}
+
+function loadRecorderWhenIdle(observer: Observer): void {
+  const load = (): void => {
+    if (observer.onReport) recorder.take([0, 'observed']);
+  };
+  if (typeof requestIdleCallback === 'function') requestIdleCallback(load, { timeout: IDLE_TIMEOUT_MS });
+  else setTimeout(load);
 }
 
 /** Measures the page's model requests until the function that it returns is called. */
 export function observe(onReport: (report: Report) => void, options: Options = {}): () => void {
   const observer = prepare(onReport, options);
+  if (!observer) return () => {};
   pageObservers.add(observer);
   replace(globalThis, 'fetch', tapFetch);
   tapXhr();
   tapSockets('EventSource');
   tapSockets('WebSocket');
-  const whenIdle = (globalThis.requestIdleCallback as typeof requestIdleCallback | undefined) ?? setTimeout;
-  if (hasScreen() && options.sampleRate !== 0)
-    whenIdle(() => observer.onReport && recorder.take([0, 'observed']));
+  if (hasScreen()) quietly(() => loadRecorderWhenIdle(observer));
   return () => {
     observer.onReport = undefined;
-    if (pageObservers.delete(observer) && !pageObservers.size) {
-      restoreAll();
-      if (tap.recording ?? recorder.waiting[0]) recorder.take([0, 'stopped']);
-    }
+    if (!pageObservers.delete(observer) || pageObservers.size > 0) return;
+    restoreAll();
+    if (tap.recording || recorder.waiting.length > 0) recorder.take([0, 'stopped']);
   };
 }
 
@@ -50,14 +59,16 @@ export function wrapFetch(
   onReport: (report: Report) => void,
   options: Options = {},
 ): typeof fetch {
-  return tapFetch(inner, prepare(onReport, options));
+  const observer = prepare(onReport, options);
+  return observer ? tapFetch(inner, observer) : inner;
 }
 
 /** Starts the clock for an answer that comes by any other way, such as a model that runs in the page. */
 export function start(options: Options = {}): Measurement {
   let channel: Channel;
   const report = new Promise<Report>((resolve, onLost) => {
-    channel = openChannel('manual', '', '', { ...prepare(resolve, { ...options, sampleRate: 1 }), onLost });
+    const observer = prepare(resolve, { ...options, sampleRate: 1 }) as Observer;
+    channel = openChannel('manual', '', '', { ...observer, onLost });
     tell(channel, 'opened');
   });
   // A page that does not wait for the report must not hear that it was lost.
@@ -79,12 +90,10 @@ export const elementOf = ({ id }: Pick<Report, 'id'>): Element | undefined => ta
 
 /** A function that the engine has, which is loaded for it. */
 const fromEngine = <Name extends keyof Functions>(name: Name): Functions[Name] =>
-  (async (...args: unknown[]) =>
-    Reflect.apply(
-      (await tap.importers.engine()).functions(tap.assetsUrl)[name],
-      undefined,
-      args,
-    ) as unknown) as Functions[Name];
+  (async (...args: unknown[]) => {
+    const { functions } = await tap.importers.engine();
+    return (functions(tap.assetsUrl)[name] as (...args: unknown[]) => unknown)(...args);
+  }) as Functions[Name];
 
 /** The report for a response that was recorded earlier. */
 export const analyze: (recording: Recording, options?: Options) => Promise<Report> = fromEngine('analyze');

@@ -1,48 +1,38 @@
 // Who is observing, and which of them a request is for.
 import type { Observer } from '../common/link.js';
-import type { UrlPattern } from '../common/options.js';
+import type { Options, UrlPattern } from '../common/options.js';
 import { warnOnce } from '../common/warn-once.js';
-
-/** A turn stays open this long after its last sign of life, and one draw holds until none is open. */
-const DRAW_HOLDS_MS = 30_000;
 
 /** Those who observe the whole page. They share one measurement of each request. */
 export const pageObservers = new Set<Observer>();
 
-let draw = 0;
-let drawnUntil = 0;
+/** One draw serves a page load, so that a visit is measured whole or not at all. */
+const drawOfVisit = Math.random();
 
-/** Keeps the draw for `sampleRate`, or makes a new one if no turn can be open. */
-export function holdDraw(isNewTurn?: boolean): void {
-  const now = performance.now();
-  if (isNewTurn || now >= drawnUntil) draw = Math.random();
-  drawnUntil = now + DRAW_HOLDS_MS;
+/** Where there is no page, as on a server, there are no visits, and each request has a draw of its own. */
+export function isVisitDrawn({ sampleRate = 1 }: Options): boolean {
+  if (!(sampleRate >= 0 && sampleRate <= 1)) warnOnce('sampleRate must be from 0 to 1');
+  return !globalThis.document || drawOfVisit < sampleRate;
 }
 
-/** A request that belongs to no turn has a draw of its own. */
-export function sampled(observers: Iterable<Observer> = pageObservers): Observer[] {
-  if (performance.now() >= drawnUntil) draw = Math.random();
-  return [...observers].filter(({ options }) => draw < (options.sampleRate ?? 1));
-}
-
-export function prolongDraw(): void {
-  if (performance.now() < drawnUntil) holdDraw();
-}
-
-export function matches(pattern: UrlPattern | undefined, url: string): unknown {
+export function matches(pattern: UrlPattern | undefined, url: string): boolean {
+  if (!pattern || !url) return false;
   try {
-    if (typeof pattern === 'function') return url && pattern(url);
-    return url && pattern && (typeof pattern === 'string' ? url.includes(pattern) : url.search(pattern) >= 0);
+    if (typeof pattern === 'function') return pattern(url);
+    return typeof pattern === 'string' ? url.includes(pattern) : url.search(pattern) >= 0;
   } catch (error) {
     warnOnce('your match or ignore threw.', error);
+    return false;
   }
 }
 
-/** Those who do not ignore a URL. Our own views have no `ignore`, and follow the page's. */
-export function notIgnoring(url: string, own?: Observer): Observer[] {
+/** Those who want to hear of a request. Our own views have no `ignore`, and follow the page's. */
+export function observersOf(url: string, own?: Observer): Observer[] {
+  const draw = globalThis.document ? drawOfVisit : Math.random();
   const everyone = own ? [own, ...pageObservers] : [...pageObservers];
-  const ignoring = everyone.filter(({ options }) => matches(options.ignore, url));
-  return everyone.filter(
-    (observer) => !(observer.options.widget ? ignoring[0] : ignoring.includes(observer)),
+  const drawn = everyone.filter(({ options }) => draw < (options.sampleRate ?? 1));
+  const ignoring = drawn.filter(({ options }) => matches(options.ignore, url));
+  return drawn.filter((observer) =>
+    observer.options.widget ? ignoring.length === 0 : !ignoring.includes(observer),
   );
 }

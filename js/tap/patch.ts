@@ -1,6 +1,7 @@
 // Replaces the browser's functions without changing how they look, and puts them back.
 
-type Handler<Self> = (callOriginal: () => unknown, self: Self, args: unknown[]) => unknown;
+import type { Handler } from '../common/link.js';
+
 type Members = Record<string, object>;
 
 /** A Proxy keeps the function's name, length and properties. It serves for constructors too. */
@@ -43,7 +44,7 @@ export function patch<Self>(owner: object | undefined, key: string, handler: Han
 
 /** Beneath someone else's wrapper ours must stay. With no observers it only passes calls on. */
 export function restoreAll(): void {
-  installed = installed.filter(
-    ([owner, key, ours, original]) => !(owner[key] === ours && Reflect.set(owner, key, original)),
-  );
+  for (const [owner, key, ours, original] of installed)
+    if (owner[key] === ours) Reflect.set(owner, key, original);
+  installed = installed.filter(([owner, key, , original]) => owner[key] !== original);
 }

@@ -58,7 +58,7 @@ inEachBrowser('with and without the tap', (browser) => {
       });
       assert.deepEqual(view(actual), view(expected));
       if (scenario.problems) assert.equal(expected.problems.length, scenario.problems);
-      const reports = tapped.reports.filter(({ request }) => request.url?.includes(`/tapped-${index}/`));
+      const reports = tapped.reports.filter(({ labels }) => labels.scenario === `tapped-${index}`);
       checkReports(scenario, expected.seen, reports);
     });
   }

@@ -73,10 +73,10 @@ inEachBrowser(
       test(`match and ignore as ${kind}`, async () => {
         await open('data-sample-rate="0"');
         await browser.evaluate(`() => void (window.list = window.kit.observing(${source}))`);
-        const paths = ['house-private', 'house-private', 'other', 'house-1', 'house-2'];
+        const paths = ['house-private', 'house-private', 'other', 'house-a', 'house-b'];
         assert.deepEqual((await browser.evaluate(askAt, paths, 2)).map(lastPart).sort(), [
-          'house-1',
-          'house-2',
+          'house-a',
+          'house-b',
         ]);
       });
     }
@@ -109,31 +109,37 @@ inEachBrowser(
       assert.deepEqual(report.labels, { release: '1.2', plan: 'pro', method: 'POST' });
     });
 
-    for (const rate of ['0.5', '0,5']) {
-      test(`data-sample-rate="${rate}" keeps or leaves each turn whole`, async () => {
-        await open(`data-sample-rate="${rate}"`);
-        const reports = await browser.evaluate(async () => {
-          const { ANSWER, chat, take } = window.kit;
-          const { random } = Math;
-          for (const draw of [0.7, 0.2, 0.5, 0.49]) {
-            Math.random = () => draw;
-            streamgauge.startTurn();
-            Math.random = random;
-            for (const round of [1, 2]) await chat(fetch, ANSWER, `${draw}-${round}`);
-          }
-          return take(4);
-        });
-        assert.deepEqual(reports.map(lastPart).sort(), ['0.2-1', '0.2-2', '0.49-1', '0.49-2']);
+    for (const [rate, draw, count] of [
+      ['0.5', 0.49, 3],
+      ['0,5', 0.49, 3],
+      ['0.5', 0.5, 0],
+    ]) {
+      test(`data-sample-rate="${rate}" with a draw of ${draw} gives ${count} reports of 3`, async () => {
+        const before = `<script>const draws = [${draw}]; Math.random = () => draws.pop() ?? 1 - ${draw};
+          window.natives = () => [fetch, WebSocket, XMLHttpRequest.prototype.send]; window.kept = natives()</script>`;
+        await openKit(
+          browser,
+          server,
+          before + scriptTag(`data-sample-rate="${rate}" data-beacon="/collect"`),
+        );
+        const { reports, loaded, isPatched } = await browser.evaluate(async (count) => {
+          for (let turn = 0; turn < 3; turn++) await (streamgauge.startTurn(), window.kit.chat());
+          const reports = await window.kit.take(count);
+          const loaded = performance
+            .getEntriesByType('resource')
+            .filter(({ name }) => name.includes('/dist/'));
+          const isPatched = window.natives().some((member, index) => member !== window.kept[index]);
+          return { reports, loaded: loaded.length, isPatched };
+        }, count);
+        assert.deepEqual(
+          reports.map(({ page }) => page.sampleRate),
+          Array(count).fill(0.5),
+        );
+        assert.deepEqual([loaded > 1, isPatched], [count > 0, count > 0]);
       });
     }
 
-    test('a sample rate of 0 loads nothing more, and one that is no rate is named', async () => {
-      await open('data-sample-rate="0"');
-      const loaded = await browser.evaluate(async () => {
-        await window.kit.chat();
-        return performance.getEntriesByType('resource').map(({ name }) => name.split('/dist/')[1]);
-      });
-      assert.deepEqual(loaded.filter(Boolean), ['streamgauge.js']);
+    test('a sample rate that is no rate is named', async () => {
       for (const rate of ['10%', '50', '-1']) {
         await open(`data-sample-rate="${rate}"`);
         assert.deepEqual(await warnings(), ['streamgauge: sampleRate must be from 0 to 1']);

@@ -72,7 +72,7 @@ describe('where our own files fail', { concurrency: true }, () => {
 
     test(`after one 503 for ${name}, a later answer is measured`, async (t) => {
       const chat = await open(t, { routes: failingOnce(name, busy) });
-      await chat.page.fill('#box', 'H');
+      await chat.page.evaluate(() => streamgauge.startTurn());
       await assertOneWarning(chat, NOT_MEASURING);
       await assertLaterAnswerIsMeasured(chat);
       await assertOneWarning(chat, NOT_MEASURING);
@@ -80,7 +80,7 @@ describe('where our own files fail', { concurrency: true }, () => {
 
     test(`after window.stop() while ${name} loads, a later answer is measured`, async (t) => {
       const chat = await open(t, { routes: failingOnce(name, never) });
-      await chat.page.fill('#box', 'H');
+      await chat.page.evaluate(() => streamgauge.startTurn());
       await eventually(() => chat.asked.includes(`/dist/${name}`));
       await chat.page.evaluate(() => window.stop());
       await assertOneWarning(chat, NOT_MEASURING);

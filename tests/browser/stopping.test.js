@@ -134,7 +134,7 @@ describe('after stop()', { concurrency: true }, () => {
     const held = (_, response) =>
       (release = () => response.writeHead(302, { location: '/dist/./engine.js?' }).end());
     const chat = await open(t, { routes: { '/dist/engine.js': held } });
-    await chat.page.fill('#box', 'Hello');
+    await chat.page.evaluate(() => streamgauge.startTurn());
     await eventually(() => release);
     await chat.page.evaluate(() => streamgauge.stop());
     delete chat.server.routes['/dist/engine.js'];

@@ -84,7 +84,7 @@ test('streams past the most at once are timed but not read', async () => {
 test('the oldest remembered route makes room for a new one', async () => {
   let respond = () => streaming(delta('Hi') + FINISH);
   const { reports, send } = measured(async () => respond());
-  const route = (index) => `http://127.0.0.1/threads/${index}`;
+  const route = (index) => `http://host-${index}.test/threads`;
   for (let index = 0; index <= REMEMBERED_ROUTES; index++) await (await send(route(index))).text();
   await until(() => reports.length > REMEMBERED_ROUTES);
   reports.length = 0;

@@ -212,8 +212,7 @@ export default {
   },
   // Resolving a read looks for `then` on its result, so this is how a page can make one throw.
   'a read that throws': {
-    // WebKit's reads do not look for it.
-    reports: ([read]) => [read.rejected ? 'truncated network' : 'complete'],
+    reports: ['complete'],
     async run({ ask, go, closed }) {
       const stop = new AbortController();
       const reader = await afterFirstRead(ask(HELD, { signal: stop.signal }));

@@ -23,7 +23,9 @@ window.streamgauge?.observe(
     root: null,
     match: '/socket?',
     extract: (data, { url }) => (url.startsWith('ws:') ? data : undefined),
-    describe: ({ headers }) => ({ labels: { house: headers.get('x-house') } }),
+    describe: ({ url, headers }) => ({
+      labels: { house: headers.get('x-house'), scenario: /case\/([^/]+)/.exec(url)?.[1] },
+    }),
     onUpdate: ({ id, stage }) =>
       stage === 'dropped' ? running.delete(id) : running.set(id, running.get(id) ?? current),
   },
