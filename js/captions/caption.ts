@@ -9,6 +9,8 @@ import { captionText } from './text.js';
 export class Caption {
   readonly node = h('button', { type: 'button', disabled: true, 'aria-hidden': 'true' });
   subject: Subject;
+  /** When its figures were last taken. */
+  heardAt = 0;
   anchor: Anchor | undefined;
   #width = 0;
   /** From the bottom left corner of the answer, so that it holds as the page scrolls and as the answer grows. */

@@ -11,6 +11,8 @@ import { PageChanges } from './page-changes.js';
 import { deservesCaption } from './text.js';
 
 const REVIEW_INTERVAL_MS = 250;
+/** A running answer's figures change this often, since each change takes a search for room. */
+const LIVE_INTERVAL_MS = 750;
 /** Each holds its report, for the widget to open. */
 const MAX_CAPTIONS = 200;
 
@@ -46,7 +48,9 @@ export class Layer {
     const known = this.#captions.get(subject.id);
     if (!deservesCaption(subject)) return known && this.#forget(known);
     const caption = known ?? this.#add(new Caption(subject));
-    caption.subject = subject;
+    const now = performance.now();
+    if (!isReport(subject) && caption.anchor && now - caption.heardAt < LIVE_INTERVAL_MS) return;
+    [caption.subject, caption.heardAt] = [subject, now];
     this.#heard.add(caption);
     if (!known || isReport(subject)) this.#reviewNow();
     else this.#reviewLater();

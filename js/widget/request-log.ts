@@ -7,7 +7,7 @@ const MAX_REPORTS = 200;
 const MAX_TRACE_ENTRIES = 200_000;
 const MAX_SAMPLES = 400;
 /** Figures that change faster cannot be read, and each change costs the page a layout. */
-const LIVE_INTERVAL_MS = 250;
+const LIVE_INTERVAL_MS = 500;
 /** Updates come four times a second. A stream that falls silent is in a hidden tab, or has lost its report. */
 const FORGET_AFTER_MS = 5000;
 
