@@ -1,3 +1,4 @@
+import type { Channel } from './link.js';
 import type { Options } from './options.js';
 
 /** What only our own views pass to `observe`. */
@@ -8,7 +9,7 @@ export interface WidgetOptions extends Options {
    */
   widget?: boolean;
   /** Replaces the `fetch` beneath the tap. It must leave alone what is no model's stream. */
-  reroute?: (inner: typeof fetch, isModelRoute: boolean) => typeof fetch;
+  reroute?: (inner: typeof fetch, channel: Channel) => typeof fetch;
   /** The script tag's `data-debug`: the console is told what `onUnanswered` is. */
   debug?: string;
   /** Called for a Send that gave no report, with whole sentences on what was seen and what to try. */

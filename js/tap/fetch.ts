@@ -102,7 +102,7 @@ export function tapFetch(inner: typeof fetch, own?: Observer): typeof fetch {
     let sent: unknown;
     sending = channel;
     try {
-      sent = reroute ? Reflect.apply(reroute(inner, isExpected(channel)), self, args) : send();
+      sent = reroute ? Reflect.apply(reroute(inner, channel), self, args) : send();
     } finally {
       sending = undefined;
     }

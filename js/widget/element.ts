@@ -58,7 +58,7 @@ export class StreamgaugeWidget extends Base {
       onUpdate: (live) => this.#requestLog.progress(live),
       assetsUrl: this.#assetsUrl(),
       widget: true,
-      reroute: (inner, isModelRoute) => this.#simulation.reroute(inner, isModelRoute),
+      reroute: (inner, channel) => this.#simulation.reroute(inner, channel),
       onUnanswered: (explanation) => {
         this.#requestLog.explain(explanation);
         this.#frame?.announce(`The last Send gave no report. ${explanation}`);

@@ -1,4 +1,5 @@
 // Slows the page's next answers to a chosen speed. The simulator is downloaded when one is first chosen.
+import { type Channel, isExpected } from '../common/link.js';
 import type { Report, Trace, Transport } from '../generated/report.js';
 import type { Profile } from '../simulate.js';
 
@@ -16,7 +17,7 @@ const CANNOT_SLOW: Partial<Record<Transport, string>> = {
   screen: 'It came by no request that can be seen from the page',
 };
 
-type Reroute = (inner: typeof fetch, isModelRoute: boolean) => typeof fetch;
+type Reroute = (inner: typeof fetch, channel: Channel) => typeof fetch;
 
 export class Simulation {
   state: SimulationState = { is: 'off' };
@@ -35,8 +36,8 @@ export class Simulation {
     return this.#slow !== undefined;
   }
 
-  reroute(inner: typeof fetch, isModelRoute: boolean): typeof fetch {
-    return this.#slow?.(inner, isModelRoute) ?? inner;
+  reroute(inner: typeof fetch, channel: Channel): typeof fetch {
+    return this.#slow?.(inner, channel) ?? inner;
   }
 
   /** Why a report is of a real speed though it was asked for under a simulated one. */
@@ -45,7 +46,7 @@ export class Simulation {
     const way = CANNOT_SLOW[request.transport];
     return way
       ? `${way}, and only fetch can be slowed.`
-      : 'Its response was no stream that the simulator can pace, or was opened before the speed was chosen.';
+      : 'Its connection was already open, or it came as HTML, binary data or JSON documents that are not a stream.';
   }
 
   async start(choice: Choice): Promise<void> {
@@ -58,8 +59,13 @@ export class Simulation {
       // Ahead of the request, so that the download is not part of the simulated wait.
       await preload({ assetsUrl });
       // Every fetch of the page comes by here, so on other routes a response must show that it is an answer.
-      const slow: Reroute = (inner, isModelRoute) =>
-        throttleFetch(inner, source, { assetsUrl, onlyAnswers: !isModelRoute });
+      const slow: Reroute = (inner, channel) =>
+        throttleFetch(inner, source, {
+          assetsUrl,
+          onlyAnswers: !isExpected(channel),
+          // The session records whatever is fetched while it follows a Send.
+          isAsked: () => channel.isRecorded === true,
+        });
       if (this.state === loading) this.#become({ is: 'on' }, slow);
     } catch (error) {
       const { field, problem = 'The simulator did not load' } = error as { field?: string; problem?: string };
