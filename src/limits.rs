@@ -31,10 +31,12 @@ pub const RESPONSE_ID_BYTES: usize = 256;
 /// Entries in a trace. A longer stream's neighbouring chunks are merged; its metrics use them all.
 pub const TRACE_ENTRIES: usize = 10_000;
 
-/// Text that channels of unknown format carried, kept until the screen shows which of it was the answer.
-pub const LEARNING_BYTES: usize = 4 << 20;
-/// A longer message is not searched for a published format inside it.
-pub const LARGEST_ENVELOPE: usize = 4096;
+/// Strings that a channel of unknown format may bring before those that are no prose are forgotten.
+pub const LEARNING_BYTES: usize = 1 << 20;
+/// The texts that one such channel may have at once, and the strings that are read of one message.
+pub const LEARNED_TEXTS: usize = 1024;
+/// What the page has drawn, kept while a Send is followed.
+pub const DRAWN_BYTES: usize = 4 << 20;
 /// Actions that are remembered, and the requests of one turn.
 pub const TURNS: usize = 64;
 pub const TURN_REQUESTS: usize = 2000;

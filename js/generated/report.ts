@@ -5,18 +5,486 @@
  */
 export type Browser = "chromium" | "firefox" | "webkit";
 
+export type Cadence = { 
+/**
+ * Reads that completed some output.
+ */
+chunks: number, 
+/**
+ * The gaps between the chunks.
+ */
+gapMs: Gaps | null, tokensPerChunk: number | null, 
+/**
+ * Gaps that are long, and far longer than the median.
+ */
+stalls: Array<Interval>, 
+/**
+ * How long a reader who began at the first text had nothing to read.
+ */
+readerWaitMs: Millis | null, };
+
+export type Delivery = "smooth" | "batched" | "buffered" | "main-thread" | "unknown";
+
 export type Device = "phone" | "desktop";
+
+export type Diagnosis = { delivery: Delivery, rating: Rating | null, 
+/**
+ * They add up to the time from the user's action to the last visible text.
+ */
+phases: Array<PhaseDuration>, 
+/**
+ * The longest phase before the first visible text.
+ */
+dominantPhase: Phase | null, findings: Array<Finding>, };
+
+export type ErrorKind = "network" | "http" | "in-stream" | "timeout";
+
+export type Finding = { code: FindingCode, evidence: Record<string, number | string>, };
+
+/**
+ * `docs/diagnosis.md` gives each one's evidence and remedy.
+ */
+export type FindingCode = "proxy-buffering" | "proxy-compression" | "busy-main-thread" | "slow-render" | "text-held-back" | "long-reasoning" | "cold-connection" | "long-prompt" | "uncached-prompt" | "page-work" | "stall" | "screen-freeze" | "flicker" | "layout-shift" | "slow-input" | "count-mismatch" | "slow-backend-step";
+
+export type FinishReason = "stop" | "length" | "tool-calls" | "content-filter" | "other";
+
+export type Format = "openai-chat" | "openai-completions" | "openai-responses" | "openai-realtime" | "anthropic" | "gemini" | "ollama" | "cohere" | "bedrock" | "llama-cpp" | "ai-sdk-ui" | "ai-sdk-data" | "ag-ui" | "a2a" | "chatkit" | "gemini-interactions" | "gemini-live" | "google-adk" | "langgraph" | "openai-assistants" | "text" | "custom" | "learned" | "screen" | "unknown";
+
+/**
+ * Tokens a second as other tools define it.
+ */
+export type Formulas = { afterFirstChunk: number | null, last80Percent: number | null, aiperf: number | null, vllm: number | null, guidellm: number | null, aiSdk: number | null, };
+
+export type Gaps = { p50: Millis, p90: Millis, p99: Millis, max: Millis, };
+
+export type Interval = { atMs: Millis, durationMs: Millis, };
+
+export type Lag = { p50: Millis, max: Millis, };
+
+/**
+ * A bound that a stream went past.
+ */
+export type Limit = "event-size" | "json-depth" | "text" | "read-ahead" | "streams" | "trace";
+
+/**
+ * Token figures here are estimates; the report has the counts.
+ */
+export type LiveState = { 
+/**
+ * The id that the report will have.
+ */
+id: string, simulated: boolean, 
+/**
+ * What it is to the user who asked, as things stand. `null` where that cannot be told yet.
+ */
+role: Role | null, 
+/**
+ * `waiting`, `reasoning`, `tool` or `answering`; then `ended`, or `dropped` if no report will come.
+ */
+stage: Stage, 
+/**
+ * The time since the request.
+ */
+elapsedMs: Millis, userActionMs: Millis | null, firstOutputMs: Millis | null, firstVisibleMs: Millis | null, visibleLatencyMs: Millis | null, estimatedTokens: TokenCount, estimatedTokensPerSecond: number | null, };
 
 /**
  * A moment or a duration in milliseconds.
  */
 export type Millis = number;
 
+/**
+ * From Resource Timing. Another origin hides most of it unless it sends `Timing-Allow-Origin`, and a
+ * request that was cancelled has little.
+ */
+export type Network = { dnsMs: Millis | null, 
+/**
+ * TCP and TLS together.
+ */
+connectMs: Millis | null, tlsMs: Millis | null, 
+/**
+ * When the request left, after any wait for a connection.
+ */
+requestSentMs: Millis | null, 
+/**
+ * `null` where a preflight or a service worker hides it.
+ */
+connectionReused: boolean | null, 
+/**
+ * Such as `http/1.1` or `h2`.
+ */
+protocol: string | null, compressed: boolean | null, 
+/**
+ * The `Server-Timing` entries, without their descriptions.
+ */
+serverTiming: Array<ServerTimingEntry> | null, 
+/**
+ * The browser's estimate, such as `4g`.
+ */
+connectionType: string | null, };
+
 export type Outcome = "complete" | "aborted" | "truncated" | "error" | "unknown";
+
+export type OutputKind = "answer" | "reasoning" | "tool-call";
+
+export type Page = { 
+/**
+ * The tab was hidden at some point between the request and the last paint.
+ */
+hidden: boolean, 
+/**
+ * The request was made before the page was shown.
+ */
+prerendered: boolean, 
+/**
+ * The page was closed, or put in the back/forward cache, before the report was due.
+ */
+closed: boolean, timeZone: string | null, 
+/**
+ * Random, and the same for all the reports of one page load. It is empty where there was no page.
+ */
+visit: string, 
+/**
+ * The share of page loads that are measured.
+ */
+sampleRate: number, device: Device | null, browser: Browser | null, };
+
+/**
+ * `[atMs, tokens]`: how many of the answer's tokens were on the page after a frame.
+ */
+export type Painted = [Millis, TokenCount];
+
+export type Phase = "page" | "earlier-requests" | "connect" | "server" | "reasoning" | "tool" | "first-render" | "streaming" | "final-render";
+
+export type PhaseDuration = { name: Phase, durationMs: Millis, };
+
+/**
+ * Usage as the provider last reported it, in the model's own tokenizer.
+ */
+export type ProviderTokens = { 
+/**
+ * The prompt, as the provider counts it. Some leave out `cachedInput` and `cacheWrite`.
+ */
+input: TokenCount | null, 
+/**
+ * The part of the prompt that was read from the provider's cache.
+ */
+cachedInput: TokenCount | null, 
+/**
+ * The part of the prompt that was written to the provider's cache, and so was not found there.
+ */
+cacheWrite: TokenCount | null, 
+/**
+ * What the model wrote, as the provider counts it. Some leave out `reasoning`.
+ */
+output: TokenCount | null, 
+/**
+ * The model's reasoning, whether or not it was streamed.
+ */
+reasoning: TokenCount | null, 
+/**
+ * The whole prompt, cached or not, with any provider.
+ */
+totalInput: TokenCount | null, 
+/**
+ * All that the model wrote, reasoning included, with any provider.
+ */
+totalOutput: TokenCount | null, };
+
+export type Rating = "excellent" | "acceptable" | "noticeable" | "poor";
+
+/**
+ * What one request delivered, however it ended.
+ */
+export type Report = { schema: 1, 
+/**
+ * The version of streamgauge that made the report. It is empty in one from before 0.2.0.
+ */
+version: string, 
+/**
+ * Random, and the same in every copy of this report.
+ */
+id: string, 
+/**
+ * Milliseconds since 1970.
+ */
+startedAt: number, 
+/**
+ * The page's own, from `labels` and `describe`.
+ */
+labels: Record<string, string>, 
+/**
+ * The simulator made or slowed this stream.
+ */
+simulated: boolean, 
+/**
+ * `null` where no Send led to the request.
+ */
+turn: Turn | null, outcome: Outcome, 
+/**
+ * Set where the outcome is `error`.
+ */
+errorKind: ErrorKind | null, 
+/**
+ * The user stopped or left before any of the answer was shown or spoken.
+ */
+gaveUp: boolean, 
+/**
+ * Why the model stopped, where the stream says.
+ */
+finishReason: FinishReason | null, request: Request, timing: Timing, tokens: Tokens, 
+/**
+ * How many tools the model called.
+ */
+toolCalls: number, speed: Speed, cadence: Cadence, 
+/**
+ * What the user saw of the answer; `null` where none of its text was seen.
+ */
+screen: Screen | null, diagnosis: Diagnosis, network: Network, 
+/**
+ * The provider's own clock, where it sends it.
+ */
+server: ServerTimings | null, page: Page, 
+/**
+ * The bounds that this stream went past; nearly always none.
+ */
+limits: Array<Limit>, trace: Trace, };
+
+export type Request = { transport: Transport, 
+/**
+ * Origin and path.
+ */
+url: string | null, status: number | null, format: Format, 
+/**
+ * The model that the stream names, or else the one that the request asked for.
+ */
+model: string | null, 
+/**
+ * The model that the request's body asked for, which may be an alias of the one that answered.
+ */
+requestedModel: string | null, 
+/**
+ * The stream's own id for the answer, to tie the report to a message or to a server's log.
+ */
+responseId: string | null, 
+/**
+ * The response held several choices, and only the first was measured.
+ */
+moreChoices: boolean, };
+
+/**
+ * What an answer was to the user who asked.
+ */
+export type Role = "reply" | "step" | "aside";
+
+/**
+ * An update is a frame that showed more of the answer than any before it.
+ */
+export type Screen = { 
+/**
+ * How many frames showed more of the answer.
+ */
+updates: number, 
+/**
+ * The gaps between the updates.
+ */
+gapMs: Gaps | null, 
+/**
+ * Tokens shown after the first update, over the time to the last.
+ */
+tokensPerSecond: number | null, 
+/**
+ * For each token, the time from its arrival to the frame that showed it.
+ */
+lagMs: Lag | null, 
+/**
+ * Spans over 250 ms in which text that had arrived was waiting and no update came.
+ */
+freezes: Array<Interval>, 
+/**
+ * The longest freeze; 0 with none.
+ */
+longestFreezeMs: Millis, 
+/**
+ * Times that shown text vanished for a frame or more and came back.
+ */
+flickers: number, 
+/**
+ * As Cumulative Layout Shift; `null` where the browser has no scores.
+ */
+layoutShift: number | null, 
+/**
+ * Time in which the answer's newest text lay outside the viewport or its scroller.
+ */
+offscreenMs: Millis, 
+/**
+ * The longest wait from a key press or a click to the next frame; `null` with no input.
+ */
+inputDelayMs: Millis | null, };
+
+export type ServerTimingEntry = { name: string, durationMs: Millis, };
+
+/**
+ * Durations by the provider's clock, and its rate in the model's own tokens.
+ */
+export type ServerTimings = { queueMs: Millis | null, 
+/**
+ * Loading the model.
+ */
+loadMs: Millis | null, promptMs: Millis | null, generationMs: Millis | null, tokensPerSecond: number | null, };
+
+export type Speed = { 
+/**
+ * For this request alone, without the time to first token.
+ */
+tokensPerSecond: number | null, 
+/**
+ * The inverse of the rate.
+ */
+interTokenMs: Millis | null, 
+/**
+ * With the time to first token.
+ */
+endToEndTokensPerSecond: number | null, 
+/**
+ * The second half's rate divided by the first half's.
+ */
+secondHalfRatio: number | null, 
+/**
+ * Why there is no rate.
+ */
+unavailable: SpeedUnavailable | null, method: SpeedMethod, formulas: Formulas, };
+
+export type SpeedMethod = "after-first-chunk" | "last-80-percent";
+
+export type SpeedUnavailable = "no-output" | "one-chunk" | "too-short" | "buffered" | "count-mismatch" | "hidden-reasoning" | "screen-only";
+
+export type Stage = "waiting" | "reasoning" | "tool" | "answering" | "ended" | "dropped";
+
+export type Timing = { 
+/**
+ * The action that began the turn: zero or less.
+ */
+userActionMs: Millis | null, 
+/**
+ * The response's headers.
+ */
+headersMs: Millis | null, 
+/**
+ * The first bytes of the body.
+ */
+firstByteMs: Millis | null, 
+/**
+ * Time to first token: the first output of any kind.
+ */
+firstOutputMs: Millis | null, 
+/**
+ * The first reasoning text.
+ */
+firstReasoningMs: Millis | null, 
+/**
+ * The first piece of a tool call.
+ */
+firstToolCallMs: Millis | null, 
+/**
+ * The first answer text that is not white space.
+ */
+firstAnswerMs: Millis | null, 
+/**
+ * The end of the first sentence or line, when speech could start.
+ */
+firstSentenceMs: Millis | null, 
+/**
+ * The first frame with answer text in the viewport of a visible tab.
+ */
+firstVisibleMs: Millis | null, 
+/**
+ * The last output of any kind.
+ */
+lastOutputMs: Millis | null, 
+/**
+ * The frame that drew the answer's end, in view or not.
+ */
+lastVisibleMs: Millis | null, 
+/**
+ * The stream closed, failed or was aborted.
+ */
+endMs: Millis | null, 
+/**
+ * The headline: from the user's action to the first answer text on screen. One report a turn has it.
+ */
+visibleLatencyMs: Millis | null, 
+/**
+ * Why there is no `firstVisibleMs`.
+ */
+visibleUnavailable: VisibleUnavailable | null, 
+/**
+ * From each tool call to its result, or to the next output, while the stream stayed open.
+ */
+toolWaits: Array<Interval>, 
+/**
+ * From each tool's result to the model's next output. They count as the phase `server`.
+ */
+modelWaits: Array<Interval>, 
+/**
+ * The moments that the page named with a measurement's `mark`.
+ */
+marks: Record<string, number>, };
 
 /**
  * A number of tokens.
  */
 export type TokenCount = number;
 
+export type TokenSource = "o200k_base" | "estimate";
+
+/**
+ * Counts of the joined text of each kind. They are `null` where the stream could not be read.
+ */
+export type Tokens = { source: TokenSource, answer: TokenCount | null, reasoning: TokenCount | null, toolArguments: TokenCount | null, 
+/**
+ * Answer, reasoning and tool arguments together.
+ */
+output: TokenCount | null, 
+/**
+ * The tokens in the first chunk, which the rate leaves out.
+ */
+firstChunk: TokenCount | null, 
+/**
+ * The text of the request's messages, without the chat template around it.
+ */
+prompt: TokenCount | null, provider: ProviderTokens | null, };
+
+export type Trace = { schema: 1, headersMs: Millis | null, endMs: Millis | null, outcome: Outcome, 
+/**
+ * In order of arrival. A read that held two kinds of output has two entries with one time.
+ */
+chunks: Array<TraceChunk>, toolWaits: Array<Interval>, painted: Array<Painted>, 
+/**
+ * The simulator made or changed these times. It is left out of a trace that was measured.
+ */
+simulated?: boolean, };
+
+/**
+ * `[atMs, kind, tokens, events]`: what one read completed, and in how many events.
+ */
+export type TraceChunk = [Millis, OutputKind, TokenCount, number];
+
 export type Transport = "fetch" | "xhr" | "eventsource" | "websocket" | "manual" | "recording" | "screen";
+
+/**
+ * All that one Send set off.
+ */
+export type Turn = { id: string, 
+/**
+ * This request's place in the turn, from 0.
+ */
+index: number, 
+/**
+ * `null` where it cannot be told.
+ */
+role: Role | null, };
+
+/**
+ * Why there is no `firstVisibleMs`.
+ */
+export type VisibleUnavailable = "no-answer" | "hidden" | "offscreen" | "not-found" | "engine-late" | "no-page" | "away" | "overflow";

@@ -2,9 +2,19 @@
 
 use super::reader::Reader;
 use super::{Extracted, Sink};
+use crate::learn::{Choice, Learner, Message, json_start};
 use crate::limits::{FEED_BYTES, FEED_FRAMES, UNREAD_BYTES, UNREAD_FRAMES};
 use crate::report::Format;
+use crate::screen::letters::contains;
 use crate::wire::{Frame, Framer, Framing};
+
+/// A binary message has a tag or a length that is no letter this early.
+const BINARY_HEAD: usize = 16;
+
+/// Whether it is a stream of events that came all at once.
+fn is_framed(text: &str) -> bool {
+    text.starts_with("data:") || text.starts_with("event:") || contains(text.as_bytes(), b"}\n{")
+}
 
 /// What is known of a response before its bytes.
 #[derive(Debug, Default, Clone, Copy)]
@@ -28,8 +38,17 @@ impl Decoder {
             if hints.expected { (UNREAD_FRAMES, UNREAD_BYTES) } else { (FEED_FRAMES, FEED_BYTES) };
         Self {
             framer: Framer::new(content_type, hints.expected),
-            reader: Reader::new(hints, frames),
+            reader: Reader::new(hints, false, frames),
             bytes_left,
+        }
+    }
+
+    /// For a stream whose answer a screen may show. It is looked at for as long as its owner goes on feeding it.
+    pub(crate) fn keeping_texts(content_type: &str, hints: Hints) -> Self {
+        Self {
+            framer: Framer::new(content_type, true),
+            reader: Reader::new(hints, true, usize::MAX),
+            bytes_left: usize::MAX,
         }
     }
 
@@ -56,10 +75,44 @@ impl Decoder {
         }
     }
 
-    /// An event that the browser has already framed.
+    /// An event that the browser has already framed. Socket.IO's polls and SignalR put several in one.
     pub fn message(&mut self, data: &str, event: Option<&str>, sink: &mut dyn Sink) {
-        self.reader.frame(Frame { framing: Framing::Sse, data, event, id: None }, sink);
+        for data in data.strip_suffix('\x1e').unwrap_or(data).split('\x1e') {
+            self.reader.frame(Frame { framing: Framing::Sse, data, event, id: None }, sink);
+        }
         self.spend(data.len());
+    }
+
+    /// A binary message, or all of a response that did not stream. Such a document may hold a stored answer in any
+    /// format, so it is read only as the page shows it.
+    pub(crate) fn whole(&mut self, bytes: &[u8], is_document: bool, sink: &mut dyn Sink) {
+        let is_text = |text: &&str| {
+            !text.bytes().take(BINARY_HEAD).any(|byte| byte < b'\t' || (b'\x0e'..b'\x1e').contains(&byte))
+        };
+        match str::from_utf8(bytes).ok().filter(is_text).map(|text| (text, json_start(text))) {
+            Some((text, Some(start))) if start > 0 || !is_document => self.message(text, None, sink),
+            Some((text, _)) if is_document && is_framed(text) => self.push(bytes, sink),
+            Some((text, _)) if is_document => self.reader.learn(Message::Text(text), sink),
+            _ => self.reader.learn(Message::Binary(bytes), sink),
+        }
+    }
+
+    /// Text that a page drew.
+    pub(crate) fn drawn(&mut self, text: &str, sink: &mut dyn Sink) {
+        self.reader.frame(Frame { framing: Framing::Text, data: text, event: None, id: None }, sink);
+    }
+
+    pub(crate) fn learner(&self) -> Option<&Learner> {
+        self.reader.learner()
+    }
+
+    /// Reads these of the learner's texts as the output, from their start. Says whether that is news.
+    pub(crate) fn choose(&mut self, choice: Option<Choice>, has_ended: bool, sink: &mut dyn Sink) -> bool {
+        self.reader.choose(choice, has_ended, sink)
+    }
+
+    pub(crate) fn is_stored_answer(&self) -> bool {
+        self.reader.is_stored_answer()
     }
 
     /// A message that the user's code has already read.

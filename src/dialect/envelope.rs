@@ -1,45 +1,74 @@
-//! Finds a published format inside a message, where an app may have wrapped it in JSON of its own.
+//! Finds a published format inside an app's own JSON. An envelope is only a path: all that comes there is the format's.
 
-use super::DIALECTS;
+use super::{DIALECTS, Dialect};
 use crate::json::{Parser, Value};
-use crate::limits::LARGEST_ENVELOPE;
-use crate::report::Format;
 
-const DEEPEST_ENVELOPE: u8 = 4;
+/// The objects and lists of one message that are looked at. An envelope has few, and a page's data has many.
+const MOST_LOOKS: usize = 32;
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Recognised {
-    pub format: Format,
-    /// The format's own event, where it is not the whole message.
-    pub unwrapped: Option<String>,
+/// The keys that lead to the format's events. An empty one stands for each item of a list.
+#[derive(Default, Clone)]
+pub struct Envelope(Vec<String>);
+
+/// An event's name is its own type, or else the one that it came under.
+pub fn name_of<'a>(json: Value<'a>, outer: &'a str) -> &'a str {
+    Some(json.get("type").word()).filter(|own| !own.is_empty()).unwrap_or(outer)
 }
 
-/// `event` is the message's name, if it has one.
-pub fn recognise(data: &str, event: Option<&str>) -> Option<Recognised> {
-    if data.len() > LARGEST_ENVELOPE {
-        return None;
+/// The name that a wrapper gives to what it holds: `{"event": name, …}` or `[name, …]`.
+fn name_given_by(wrapper: Value<'_>) -> &str {
+    if wrapper.is_array() {
+        wrapper.children().next().map_or("", Value::word)
+    } else {
+        wrapper.get("event").word()
     }
-    let mut parser = Parser::default();
-    let document = parser.parse(data).ok()?;
-    search(document.root(), event.unwrap_or_default(), 0)
 }
 
-fn search(value: Value, event: &str, depth: u8) -> Option<Recognised> {
-    if value.is_string() && depth > 0 && value.word().starts_with('{') {
-        let mut inner = String::new();
-        value.write(&mut inner);
-        let found = recognise(&inner, None)?;
-        return Some(Recognised { unwrapped: found.unwrapped.or(Some(inner)), ..found });
+/// Calls `read` with the value, or with the JSON that it holds as a string.
+fn unquoted<T>(value: Value, read: impl FnOnce(Value) -> T) -> T {
+    if !value.word().starts_with('{') {
+        return read(value);
     }
-    let own_type = value.get("type").word();
-    let name = if own_type.is_empty() { event } else { own_type };
-    let is_event = value.is_object() || depth == 0;
-    match DIALECTS.iter().find(|dialect| is_event && (dialect.recognises)(name, value)) {
-        Some(dialect) => Some(Recognised {
-            format: dialect.format,
-            unwrapped: (depth > 0).then(|| value.source().to_owned()),
-        }),
-        None if depth < DEEPEST_ENVELOPE => value.children().find_map(|child| search(child, "", depth + 1)),
-        None => None,
+    let (text, mut parser) = (value.to_text(), Parser::default());
+    match parser.parse(&text) {
+        Ok(document) => read(document.root()),
+        Err(_) => read(value),
+    }
+}
+
+impl Envelope {
+    pub fn find(message: Value) -> Option<(Self, &'static Dialect)> {
+        let mut envelope = Self::default();
+        let dialect = envelope.search(message, &mut { MOST_LOOKS })?;
+        envelope.0.reverse();
+        Some((envelope, dialect))
+    }
+
+    fn search(&mut self, wrapper: Value, looks_left: &mut usize) -> Option<&'static Dialect> {
+        wrapper.children().find_map(|member| {
+            let dialect = unquoted(member, |inner| {
+                *looks_left = looks_left.checked_sub(1).filter(|_| inner.has_children())?;
+                let name = name_of(inner, name_given_by(wrapper));
+                let found = DIALECTS.iter().find(|dialect| (dialect.recognises)(name, inner));
+                found.or_else(|| self.search(inner, looks_left))
+            })?;
+            self.0.push(member.key().to_owned());
+            Some(dialect)
+        })
+    }
+
+    /// Calls `read` with each event in a message, and its name.
+    pub fn open(&self, message: Value, read: &mut dyn FnMut(&str, Value)) {
+        open(&self.0, message, read);
+    }
+}
+
+fn open(path: &[String], wrapper: Value, read: &mut dyn FnMut(&str, Value)) {
+    let [key, rest @ ..] = path else { return };
+    for member in wrapper.children().filter(|member| member.key() == key) {
+        unquoted(member, |inner| match rest {
+            [] => read(name_of(inner, name_given_by(wrapper)), inner),
+            _ => open(rest, inner, read),
+        });
     }
 }

@@ -44,10 +44,12 @@ mod vocabulary;
 mod voice;
 
 pub use decoder::{Decoder, Hints};
-pub use envelope::{Recognised, recognise};
 pub use event::Event;
 pub use prompt::{RequestBody, prompt_texts};
+pub(crate) use repeats::without_cursor;
+pub(crate) use replay::Replay;
 pub use sink::{Extracted, Sink};
+pub(crate) use vocabulary::{is_one_of, mentions};
 pub use voice::{is_audio, is_end_of_speech};
 
 use crate::json::Value;

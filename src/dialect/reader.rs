@@ -5,6 +5,7 @@ use super::replay::Replay;
 use super::stream::Stream;
 use super::{Event, Extracted, Hints, Sink};
 use crate::json::{self, Parser};
+use crate::learn::{Choice, Learner, Message, json_start};
 use crate::limits::{EVENT_BYTES, Limit};
 use crate::report::Format;
 use crate::wire::{Frame, Framing};
@@ -19,12 +20,12 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn new(hints: Hints, frames_left: usize) -> Self {
+    pub fn new(hints: Hints, keeps_texts: bool, frames_left: usize) -> Self {
         Self {
             parser: Parser::default(),
             replay: Replay::default(),
             memory: Memory::default(),
-            stream: Stream::new(hints),
+            stream: Stream::new(hints, keeps_texts),
             frames_left,
         }
     }
@@ -35,7 +36,7 @@ impl Reader {
         }
         let stream = &mut self.stream;
         if frame.framing == Framing::Restart {
-            *stream = Stream::new(stream.hints);
+            *stream = Stream::new(stream.hints, stream.keeps_texts);
             self.memory.restart();
             return sink.event(Event::Restart);
         }
@@ -61,7 +62,9 @@ impl Reader {
         if frame.framing == Framing::Text {
             return stream.text(frame.data, out);
         }
-        match self.parser.parse(without_padding(frame.data)) {
+        // A packet's type or a row's id may stand before its JSON.
+        let start = json_start(frame.data).filter(|_| stream.format != Format::Text).unwrap_or(0);
+        match self.parser.parse(without_padding(&frame.data[start..])) {
             Ok(document) => {
                 let json = document.root();
                 // The AI SDK's streams have no comments, and carry an app's own data in parts like this.
@@ -87,6 +90,36 @@ impl Reader {
         super::custom::read(message, &mut Output::new(&mut self.memory, sink));
     }
 
+    /// A message that no dialect is to read.
+    pub fn learn(&mut self, message: Message, sink: &mut dyn Sink) {
+        let out = &mut Output::new(&mut self.memory, sink);
+        match message {
+            Message::Text(text) if json_start(text) == Some(0) => match self.parser.parse(text) {
+                Ok(document) => self.stream.learn("", Message::Json(document.root()), out),
+                Err(_) => self.stream.learn("", message, out),
+            },
+            _ => self.stream.learn("", message, out),
+        }
+    }
+
+    pub fn learner(&self) -> Option<&Learner> {
+        self.stream.learner()
+    }
+
+    pub fn choose(&mut self, choice: Option<Choice>, has_ended: bool, sink: &mut dyn Sink) -> bool {
+        let out = &mut Output::new(&mut self.memory, sink);
+        let is_news = self.stream.choose(choice, out);
+        if is_news && has_ended {
+            out.flush();
+        }
+        is_news
+    }
+
+    /// A lone event in an app's envelope is a stored answer that the app is loading.
+    pub fn is_stored_answer(&self) -> bool {
+        self.stream.is_wrapped() && self.stream.wrapped_events < 2
+    }
+
     pub fn finish(&mut self, sink: &mut dyn Sink) {
         self.stream.finish(&mut Output::new(&mut self.memory, sink));
     }
@@ -103,7 +136,7 @@ impl Reader {
         self.frames_left = 0;
         if self.is_foreign() {
             (self.parser, self.replay) = Default::default();
-            self.stream.forget_candidates();
+            self.stream.forget_texts();
         }
     }
 

@@ -1,28 +1,34 @@
 //! The text in a piece of HTML, with the Markdown that a model would have written for it, so that its tokens
 //! count about the same.
 
+use crate::dialect::is_one_of;
+use crate::screen::letters::contains;
 use std::borrow::Cow;
 
-/// Whether the text is one or more whole elements.
-pub fn is_element(text: &str) -> bool {
-    let text = text.trim_ascii().as_bytes();
-    matches!(text, [b'<', b'a'..=b'z', .., b'>']) && text.windows(2).any(|pair| pair == b"</")
+const BLOCKS: &str = "p div pre ul ol li table tr td h1 h2 h3 h4 blockquote";
+
+/// Whether a server has rendered the text: it opens with an element, or closes a block as a patch does.
+pub fn is_html(source: &str) -> bool {
+    let html = unescaped(source.trim_ascii());
+    let name = |tag: &str| tag.split([' ', '>']).next().unwrap_or_default().to_owned();
+    let opening = html.strip_prefix('<').filter(|_| html.ends_with('>')).map(name);
+    let closing = html.rsplit_once('<').and_then(|(_, tag)| tag.strip_prefix('/')?.strip_suffix('>'));
+    opening.is_some_and(|name| is_one_of(&name, BLOCKS) || name == "span")
+        || closing.is_some_and(|name| is_one_of(name, BLOCKS))
 }
 
-/// Text that is not HTML comes back as it is.
-pub fn text_of(source: &str) -> Cow<'_, str> {
-    let has = |part: &str| crate::screen::letters::find(source.as_bytes(), part.as_bytes()).is_some();
-    if has("&lt;/") && !has("<") {
-        // Some apps escape their HTML once more for the journey.
-        let mut html = String::new();
-        push_text(source, &mut html);
-        return Cow::Owned(convert(&html));
+pub fn text_of(source: &str, is_html: bool) -> Cow<'_, str> {
+    if is_html { Cow::Owned(convert(&unescaped(source))) } else { Cow::Borrowed(source) }
+}
+
+/// Some apps escape their HTML once more for the journey.
+fn unescaped(source: &str) -> Cow<'_, str> {
+    if source.contains('<') || !contains(source.as_bytes(), b"&lt;/") {
+        return Cow::Borrowed(source);
     }
-    if has("</") || has("<br") || (has("&") && has(";")) {
-        Cow::Owned(convert(source))
-    } else {
-        Cow::Borrowed(source)
-    }
+    let mut html = String::new();
+    push_text(source, &mut html);
+    Cow::Owned(html)
 }
 
 fn convert(html: &str) -> String {
@@ -39,18 +45,23 @@ fn convert(html: &str) -> String {
         let name = tag.trim_start_matches('/').split([' ', '/', '\n']).next().unwrap_or_default();
         let (mark, is_block) = match name {
             "lt" => ("<", false),
+            // A renderer lets the model's own tags through.
+            "think" => (if is_closing { "</think>" } else { "<think>" }, false),
             "strong" | "b" => ("**", false),
             "em" | "i" => ("*", false),
             "br" => ("\n", true),
             "li" => ("\n- ", true),
-            "ul" | "ol" | "tr" => ("\n", true),
-            "td" | "th" => (" | ", true),
-            "p" | "div" | "pre" | "h1" | "h2" | "h3" | "h4" | "blockquote" | "table" => ("\n\n", true),
+            "ul" | "ol" => ("\n", true),
+            "tr" => (" |\n", true),
+            // A renderer fills a row that is still coming with empty cells.
+            "td" | "th" => (if content.is_empty() { "" } else { " | " }, true),
+            "h1" | "h2" | "h3" | "h4" => ("\n\n## ", true),
+            _ if is_one_of(name, BLOCKS) => ("\n\n", true),
             _ => ("", after_block),
         };
         let is_needless = (is_block && is_closing) || (mark == "\n\n" && text.ends_with(mark));
         if !is_needless {
-            text.push_str(mark);
+            text.push_str(if text.is_empty() && name != "br" { mark.trim_ascii_start() } else { mark });
         }
         // White space between blocks is only the source's layout.
         let content = if is_block { content.trim_ascii_start() } else { content };

@@ -1,14 +1,16 @@
-//! Reads a format that nobody has described. The screen says what the answer was; this finds it among the
-//! strings that the page's channels carried, and dates each piece by the first message that held it.
+//! Reads a format that nobody has described. The strings of its messages are grouped into texts by where they
+//! stand. Which text is the answer is for the screen to say, or, where there is none, for the text's own shape.
 
 mod binary;
-mod fragments;
 mod html;
-mod locate;
-mod lookup;
+mod learner;
+mod names;
 mod strings;
+mod text;
+mod versions;
 
-pub use fragments::{Fragment, Fragments};
-pub use html::is_element;
-pub use lookup::look_up;
-pub use strings::Message;
+pub use html::is_html;
+pub use learner::{Choice, Learner, Part, Said};
+pub use names::Signal;
+pub use strings::{Message, json_start};
+pub use text::{Seam, Text, TextId};

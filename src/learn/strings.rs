@@ -1,74 +1,158 @@
-//! Takes a message apart into its strings, however they are wrapped.
+//! Takes a message apart into its strings, however they are wrapped, and says where each stands.
 
 use super::binary;
+use super::names::{TYPE, is_label, kind_under};
+use crate::dialect::is_one_of;
 use crate::json::{Parser, Value};
+use crate::report::OutputKind::{self, Answer};
 use crate::scan::digest;
 
 /// JSON inside a string inside JSON, and so on.
 const MOST_WRAPPINGS: u8 = 3;
-/// A packet's type, a namespace or a row's id may stand before its JSON.
-const LONGEST_PREFIX: usize = 48;
+/// An id, a label, or what a packet has before its JSON.
+const LONGEST_NAME: usize = 48;
 
-#[derive(Debug, Clone, Copy)]
+const OFFSETS: &str = "start offset position pos from";
+
+#[derive(Clone, Copy)]
 pub enum Message<'a> {
+    Json(Value<'a>),
     Text(&'a str),
     Binary(&'a [u8]),
 }
 
-/// Where in a message a string sits, as a digest. The pieces of an answer mostly share one.
-pub type Slot = u64;
+/// Digests of the short values beside a string: those that are words, and those with a digit, as ids have.
+pub type Labels = [u64; 2];
 
-pub trait Strings {
-    /// Whether this JSON string was in an earlier message, and is history.
-    fn is_repeat(&self, source: &str) -> bool;
-    /// `source` is the JSON that the string was written as, if it was.
-    fn take(&mut self, slot: Slot, text: &str, source: Option<&str>);
+/// Where a string stands.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    /// A digest of its path, and of the types of the objects along that.
+    pub slot: u64,
+    pub kind: OutputKind,
+    /// The nearest key.
+    pub key: &'a str,
+    pub labels: Labels,
+    /// A number beside it that may say where in the text it goes.
+    pub offset: Option<usize>,
+    wrappings: u8,
 }
 
-pub fn read(message: Message, strings: &mut dyn Strings) {
+type Take<'t> = &'t mut dyn FnMut(Site, &str);
+
+/// Calls `take` with each string that may be a model's. `name` is the message's own, as an event has.
+pub fn each_string(name: &str, message: Message, take: Take) {
+    let root = Site { slot: 0, kind: Answer, key: "", labels: [0; 2], offset: None, wrappings: 0 };
+    let Some(root) = root.under(name) else { return };
     match message {
-        Message::Text(text) => unwrap(text, None, 0, MOST_WRAPPINGS, strings),
+        Message::Json(json) => walk(json, root, take),
+        Message::Text(text) => take(root, text),
         Message::Binary(bytes) => {
-            let mut key = 0;
+            // With no tag, a string is named by the one before it, which is its key.
+            let mut before = Some(root);
             binary::strings(bytes, &mut |tag, text| {
-                unwrap(text, None, tag.map_or(key, u64::from), MOST_WRAPPINGS, strings);
-                key = digest(0, text.as_bytes());
+                let site = tag.map(|tag| Site { slot: tag.into(), ..root }).or(before);
+                site.into_iter().for_each(|site| unwrap(text, site, take));
+                before = if text.len() <= LONGEST_NAME { root.under(text) } else { Some(root) };
             });
         }
     }
 }
 
-fn unwrap(text: &str, source: Option<&str>, slot: Slot, wrappings: u8, strings: &mut dyn Strings) {
-    let head = || text.bytes().take(LONGEST_PREFIX).take_while(|&byte| byte != b' ');
-    let is_quoted = wrappings == MOST_WRAPPINGS && text.starts_with('"');
-    let start = if is_quoted { Some(0) } else { head().position(|byte| byte == b'{' || byte == b'[') };
-    if let Some(start) = start.filter(|_| wrappings > 0)
-        && let Ok(document) = Parser::default().parse(text[start..].trim_end_matches('\0'))
-        // A citation such as "[1]" is text, though it is JSON too.
-        && (wrappings == MOST_WRAPPINGS || text.len() > LONGEST_PREFIX / 4)
-    {
-        return walk(document.root(), slot, wrappings - 1, strings);
+/// Where JSON with a string in it may begin, after a packet's type or a row's id.
+pub fn json_start(text: &str) -> Option<usize> {
+    let mut head = text.bytes().take(LONGEST_NAME).take_while(|&byte| byte != b' ');
+    let start = head.position(|byte| byte == b'{' || byte == b'[')?;
+    let is_packet = start == 0 || text.starts_with(|c: char| c.is_ascii_digit());
+    (is_packet && text.contains('"')).then_some(start)
+}
+
+impl Site<'_> {
+    /// The site under a key or a type. `None` for one that holds nothing of the model's.
+    fn under(self, name: &str) -> Option<Self> {
+        Some(Self { slot: digest(self.slot, name.as_bytes()), kind: kind_under(name, self.kind)?, ..self })
     }
-    strings.take(slot, text, source);
+
+    /// Adding the same value again takes it out.
+    fn toggle_label(&mut self, key: &str, value: Value) {
+        let source = value.source();
+        let is_name = value.is_string() || value.is_bool() || value.is_array();
+        // A time changes by itself, so it tells nothing apart.
+        if is_name && source.len() <= LONGEST_NAME && !source.contains([' ', ':']) {
+            let is_id = source.bytes().any(|byte| byte.is_ascii_digit());
+            self.labels[usize::from(is_id)] ^= digest(digest(0, key.as_bytes()), source.as_bytes());
+        }
+    }
+}
+
+fn unwrap(text: &str, site: Site, take: Take) {
+    let json = json_start(text).filter(|_| site.wrappings < MOST_WRAPPINGS).map(|start| &text[start..]);
+    let mut parser = Parser::default();
+    match json.and_then(|json| parser.parse(json).ok()) {
+        Some(document) => walk(document.root(), Site { wrappings: site.wrappings + 1, ..site }, take),
+        None => take(site, text),
+    }
+}
+
+/// An object's members or a list's items, each with its key. A list of `[key, value]` is a map, written another way.
+fn members(value: Value<'_>) -> impl Iterator<Item = (&str, Value<'_>)> {
+    let entry = |pair: Value<'_>| {
+        pair.is_array()
+            && pair.children().count() == 2
+            && pair.children().next().is_some_and(Value::is_string)
+    };
+    let is_map = value.is_array() && value.children().all(entry);
+    value.children().map(move |member| match member.children().zip(member.children().skip(1)).next() {
+        Some((key, inner)) if is_map => (key.word(), inner),
+        _ => (member.key(), member),
+    })
 }
 
 /// Recurses no deeper than the parser allows.
-fn walk(value: Value, slot: Slot, wrappings: u8, strings: &mut dyn Strings) {
-    if value.is_string() {
-        if !strings.is_repeat(value.source()) {
-            let mut text = String::new();
-            value.write(&mut text);
-            unwrap(&text, Some(value.source()), slot, wrappings, strings);
-        }
+fn walk<'a>(value: Value<'a>, mut site: Site<'a>, take: Take) {
+    if value.is_string() && !value.word().is_empty() {
+        // Some servers pad a token, so that its length says nothing.
+        return unwrap(value.to_text().trim_end_matches('\0'), site, take);
+    }
+    if !value.has_children() {
         return;
     }
-    for (index, child) in value.children().enumerate() {
-        // Only the nearest key names a slot, since those further up are often ids.
-        let slot = match child.key() {
-            "" if child.is_string() => slot.wrapping_add(index as u64),
-            "" => slot,
-            key => digest(0, key.as_bytes()),
+    (site.slot, site.offset) = (digest(site.slot, value.at(TYPE).word().as_bytes()), None);
+    let mut length = 0_u8;
+    for (key, member) in members(value) {
+        site.toggle_label(key, member);
+        let is_tuples_name = length == 0 && key.is_empty() && !member.word().contains(' ');
+        match member.number() {
+            Some(offset) if is_one_of(key, OFFSETS) => site.offset = Some(offset as usize),
+            _ if member.is_true() => site.kind = kind_under(key, site.kind).unwrap_or(site.kind),
+            _ if member.is_string() && (is_label(key) || is_tuples_name) => {
+                let Some(kind) = kind_under(member.word(), site.kind) else { return };
+                site.kind = kind;
+            }
+            _ => {}
+        }
+        length = length.saturating_add(1);
+    }
+    for (index, (key, member)) in
+        members(value).enumerate().filter(|(_, (_, member))| member.is_string() || member.has_children())
+    {
+        let inner = match key {
+            // `msg` names a message in some apps, and holds its text in others.
+            _ if member.is_string() && is_label(key) && key != "msg" => None,
+            // The strings of a tuple differ in meaning, and the objects of a list do not.
+            "" if member.is_string() => {
+                Some(Site { slot: digest(site.slot, &[index as u8, length]), ..site })
+            }
+            "" => Some(site),
+            _ => Site { key, ..site }.under(key),
         };
-        walk(child, slot, wrappings, strings);
+        if let Some(mut inner) = inner {
+            inner.toggle_label(key, member);
+            walk(member, inner, take);
+        }
+    }
+    // A list of strings may also be the tokens that came since the last message.
+    if value.is_array() && value.children().all(Value::is_string) {
+        take(Site { labels: [0; 2], ..site }, &value.children().map(Value::to_text).collect::<String>());
     }
 }

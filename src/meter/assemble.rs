@@ -3,7 +3,6 @@
 use super::chunks::{Chunk, chunks, total_tokens};
 use super::counting::{Counts, TokenEnds, count};
 use super::on_screen::Arrivals;
-use super::outcome::{Ending, Evidence, outcome};
 use super::phases::{Milestones, dominant_phase, phases, rating};
 use super::second_opinion::{SecondOpinion, second_opinion};
 use super::trace::trace_chunks;
@@ -18,13 +17,7 @@ impl Meter {
     pub fn report(&self, surroundings: &Surroundings, token_ends: &[TokenEnds]) -> Report {
         let transcript = &self.transcript;
         let output = &transcript.output;
-        let (outcome, error_kind) = outcome(&Evidence {
-            ending: self.end.map_or(Ending::Aborted, |(_, ending)| ending),
-            status: self.status,
-            has_bytes: self.first_byte_at.is_some(),
-            needs_end_event: self.decoder.needs_end_event(),
-            transcript,
-        });
+        let (outcome, error_kind) = self.outcome_and_error();
         let counts = count(output, self.prompt.as_deref(), token_ends);
         let main_thread = &surroundings.main_thread;
         let mut chunks = chunks(output, &counts.by_piece);
@@ -50,7 +43,9 @@ impl Meter {
         let milestones = Milestones {
             first_request: surroundings.place.map(|place| place.first_request),
             sent_at: surroundings.connection.sent_at,
-            broke_off_at: timing.end_ms.filter(|_| outcome != Outcome::Complete && !self.is_unreadable()),
+            broke_off_at: timing.end_ms.filter(|_| {
+                !matches!(outcome, Outcome::Complete | Outcome::Unknown) && !self.is_unreadable()
+            }),
         };
         let mut report = Report {
             schema: SCHEMA,
@@ -62,7 +57,7 @@ impl Meter {
             turn: surroundings.place.map(|place| Turn {
                 id: String::new(),
                 index: place.index,
-                role: place.is_reply.then_some(Role::Reply),
+                role: place.role,
             }),
             outcome,
             error_kind,

@@ -1,12 +1,16 @@
 //! Takes one request's stamps, in order.
 
-use super::counting::texts_to_count;
+mod status;
+
+pub use status::Relevance;
+
 use super::held_reads::HeldReads;
 use super::outcome::{Ending, is_failure_status};
 use super::transcript::Transcript;
-use crate::dialect::{Decoder, Event, Extracted, Hints, RequestBody, Sink};
+use crate::dialect::{Decoder, Event, Extracted, Hints, RequestBody, Sink, mentions};
+use crate::learn::Choice;
 use crate::limits::{Limit, PROMPT_BYTES};
-use crate::report::{FinishReason, Format, OutputKind};
+use crate::report::Format;
 use crate::scan::find;
 use crate::units::Millis;
 use serde::Deserialize;
@@ -25,14 +29,6 @@ pub enum Interest {
     ProvenRoute,
     /// The user asked for it.
     Requested,
-}
-
-/// Whether a request gets a report.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Relevance {
-    Undecided,
-    Reported,
-    Ignored,
 }
 
 /// The user's reader of a house format: it gets a message's data and event name.
@@ -54,6 +50,9 @@ pub struct Meter {
     is_no_question: bool,
     reasoning_tags: Vec<(String, String)>,
     interest: Interest,
+    keeps_texts: bool,
+    /// Each read is a message in itself.
+    is_binary: bool,
     extractor: Option<Extractor>,
     held: Option<HeldReads>,
     now: Millis,
@@ -85,14 +84,15 @@ impl Sink for Recorder<'_> {
     }
 }
 
-fn decoder(content_type: &str, interest: Interest, extract: bool) -> Decoder {
-    Decoder::new(content_type, Hints { expected: interest > Interest::StreamingType, extract })
-}
-
 impl Meter {
     pub fn new(interest: Interest, extractor: Option<Extractor>) -> Self {
         Self {
-            decoder: decoder("", interest, extractor.is_some()),
+            decoder: Decoder::new(
+                "",
+                Hints { expected: interest > Interest::StreamingType, extract: extractor.is_some() },
+            ),
+            keeps_texts: false,
+            is_binary: false,
             transcript: Transcript::default(),
             status: None,
             headers_at: None,
@@ -122,10 +122,15 @@ impl Meter {
         }
     }
 
-    /// Takes what another meter knows of the same request, for a response that is read again in another way.
-    pub fn take_request_from(&mut self, other: Self) {
-        (self.prompt, self.requested_model, self.marks) = (other.prompt, other.requested_model, other.marks);
-        self.is_no_question = other.is_no_question;
+    /// Keeps the texts of a stream in no known format, since a screen may show which is the answer. Call it first.
+    pub(crate) fn keep_texts(&mut self) {
+        self.keeps_texts = true;
+        self.set_content_type("");
+    }
+
+    /// For a channel whose headers came for another answer.
+    pub(crate) fn set_content_type(&mut self, content_type: &str) {
+        self.set_decoder(content_type, self.interest);
     }
 
     /// Adds pairs of tags that open and close a model's reasoning. Call it before the first read.
@@ -140,7 +145,7 @@ impl Meter {
         // A proxy's "Bad gateway" is not an answer in plain text.
         let is_error_page = self.has_failed() && find(content_type.as_bytes(), b"json").is_none();
         let interest = if is_error_page { Interest::StreamingType } else { self.interest };
-        self.set_decoder(decoder(content_type, interest, self.extractor.is_some()));
+        self.set_decoder(content_type, interest);
         // The user's `extract` must see each message once.
         let may_reread = interest > Interest::StreamingType && self.extractor.is_none() && !self.has_failed();
         self.held = may_reread.then(|| HeldReads::new(content_type));
@@ -150,6 +155,9 @@ impl Meter {
     pub fn bytes(&mut self, at: Millis, bytes: &[u8]) {
         if bytes.is_empty() {
             return;
+        }
+        if self.is_binary {
+            return self.whole(at, bytes, false);
         }
         self.arrive(at, &mut |decoder, sink| decoder.push(bytes, sink));
         let is_text = self.decoder.is_unframed();
@@ -163,6 +171,29 @@ impl Meter {
     /// A message that the browser has already framed.
     pub fn message(&mut self, at: Millis, data: &str, event: Option<&str>) {
         self.arrive(at, &mut |decoder, sink| decoder.message(data, event, sink));
+    }
+
+    /// A binary message, or with `is_document` all of a response that did not stream.
+    pub(crate) fn whole(&mut self, at: Millis, bytes: &[u8], is_document: bool) {
+        if is_document && self.interest > Interest::StreamingType {
+            return self.bytes(at, bytes);
+        }
+        self.arrive(at, &mut |decoder, sink| decoder.whole(bytes, is_document, sink));
+    }
+
+    /// Text that a page drew, where no bytes can be read.
+    pub(crate) fn drawn(&mut self, at: Millis, text: &str) {
+        self.arrive(at, &mut |decoder, sink| decoder.drawn(text, sink));
+    }
+
+    /// Takes these of the learner's texts for the output. Says whether that is news.
+    pub(crate) fn choose(&mut self, choice: Option<Choice>) -> bool {
+        let (has_ended, mut is_news, mut choice) = (self.end.is_some(), false, Some(choice));
+        self.decode(&mut |decoder, sink| is_news = decoder.choose(choice.take().flatten(), has_ended, sink));
+        if has_ended {
+            self.transcript.output.waits.close();
+        }
+        is_news
     }
 
     /// A message that the user's code has already read.
@@ -195,105 +226,16 @@ impl Meter {
         }
     }
 
-    /// A browser breaks a page's connections when the user leaves it, which is no failure of the service.
-    pub fn excuse_failure(&mut self) {
-        if let Some((_, ending @ Ending::Failed)) = &mut self.end {
-            *ending = Ending::Aborted;
-        }
+    /// For what the page has since shown of how the request ended.
+    pub(crate) fn correct_ending(&mut self, ending: Ending) {
+        self.end = self.end.map(|(at, _)| (at, ending));
     }
 
-    pub fn format(&self) -> Format {
-        self.decoder.format()
-    }
-
-    pub fn relevance(&self) -> Relevance {
-        let is_expected = self.interest > Interest::StreamingType;
-        match self.end {
-            _ if self.is_no_question => Relevance::Ignored,
-            None if self.decoder.is_no_answer() => Relevance::Undecided,
-            Some(_) if self.decoder.is_no_answer() => Relevance::Ignored,
-            _ if self.format() != Format::Unknown || self.interest == Interest::Requested => {
-                Relevance::Reported
-            }
-            None if !is_expected && self.decoder.is_foreign() => Relevance::Ignored,
-            None => Relevance::Undecided,
-            Some((_, ending)) if is_expected && self.is_surely_a_models(ending) => Relevance::Reported,
-            Some(_) => Relevance::Ignored,
-        }
-    }
-
-    /// Bytes came, and no known format is in them.
-    pub fn is_unreadable(&self) -> bool {
-        self.format() == Format::Unknown && self.first_byte_at.is_some() && !self.has_failed()
-    }
-
-    /// The format's own end, a cancellation or an error has come.
-    pub fn is_over(&self) -> bool {
-        self.transcript.is_done || self.transcript.has_error || self.transcript.broken_off.is_some()
-    }
-
-    /// The format has ended on a tool call, so on a channel that stays open the answer is still to come.
-    pub fn awaits_tool(&self) -> bool {
-        let transcript = &self.transcript;
-        let has_called = transcript.finish_reason == Some(FinishReason::ToolCalls);
-        has_called && transcript.is_done && !transcript.has_error && transcript.broken_off.is_none()
-    }
-
-    /// Some of the answer came as sound.
-    pub fn has_audio(&self) -> bool {
-        self.transcript.first_audio_at.is_some()
-    }
-
-    /// How many reads have completed some output.
-    pub fn chunks(&self) -> usize {
-        self.transcript.output.pieces.iter().filter(|piece| piece.opens_chunk).count()
-    }
-
-    pub fn has_tool_calls(&self) -> bool {
-        self.transcript.tool_calls > 0
-    }
-
-    pub fn has_output(&self) -> bool {
-        !self.transcript.output.pieces.is_empty()
-    }
-
-    pub fn text(&self, kind: OutputKind) -> &str {
-        &self.transcript.output.channel(kind).text
-    }
-
-    pub fn answer(&self) -> &str {
-        self.text(OutputKind::Answer)
-    }
-
-    pub fn first_answer_at(&self) -> Option<Millis> {
-        self.transcript.output.channel(OutputKind::Answer).first_at
-    }
-
-    /// The texts whose token ends [`Meter::report`] takes, in order. None where the counts cannot be exact.
-    pub fn texts_to_count(&self) -> Vec<&str> {
-        if self.transcript.output.is_cut {
-            return Vec::new();
-        }
-        texts_to_count(&self.transcript.output, self.prompt.as_deref().unwrap_or_default())
-    }
-
-    /// A path such as `/responses` may be any form's, so a request that got no answer needs more to show.
-    fn is_surely_a_models(&self, ending: Ending) -> bool {
-        let is_stream = self.status.is_some() && !self.decoder.is_whole_document();
-        if self.is_unreadable() {
-            return is_stream;
-        }
-        let has_http_error = self.status.is_some_and(is_failure_status);
-        // A user who gives up is worth knowing of, even where the request's body could not be read.
-        let gave_up = ending == Ending::Aborted && !has_http_error;
-        self.is_for_a_model.unwrap_or(gave_up)
-            || (gave_up && self.prompt.is_some())
-            || self.decoder.has_providers_error()
-            || (is_stream && !has_http_error)
-    }
-
-    fn set_decoder(&mut self, decoder: Decoder) {
-        self.decoder = decoder;
+    fn set_decoder(&mut self, content_type: &str, interest: Interest) {
+        let hints = Hints { expected: interest > Interest::StreamingType, extract: self.extractor.is_some() };
+        let new = if self.keeps_texts && !self.has_failed() { Decoder::keeping_texts } else { Decoder::new };
+        self.decoder = new(content_type, hints);
+        self.is_binary = mentions(content_type, "proto protobuf grpc msgpack");
         self.decoder.set_reasoning_tags(self.reasoning_tags.clone());
     }
 
@@ -321,7 +263,7 @@ impl Meter {
         if !held.came_over_time() {
             return;
         }
-        self.set_decoder(decoder(&held.content_type, self.interest, false));
+        self.set_decoder(&held.content_type, self.interest);
         self.decoder.assume_text();
         self.transcript.forget_events();
         for (at, bytes) in held.reads() {

@@ -3,7 +3,7 @@
 use super::chunks::rate;
 use super::generation::frozen_time;
 use super::{Meter, Surroundings};
-use crate::report::{LiveState, OutputKind, Role, Stage};
+use crate::report::{LiveState, OutputKind, Stage};
 use crate::units::Millis;
 
 /// Over a shorter span, a burst would show as an absurd rate.
@@ -29,7 +29,7 @@ impl Meter {
         LiveState {
             id: String::new(),
             simulated: false,
-            role: surroundings.place.map(|place| if place.is_reply { Role::Reply } else { Role::Aside }),
+            role: surroundings.place.and_then(|place| place.role),
             stage,
             elapsed_ms: self.end.map_or(now.rounded(), |(at, _)| at),
             user_action_ms: surroundings.place.map(|place| place.action),

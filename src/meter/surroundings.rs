@@ -1,7 +1,7 @@
 //! What is known about a request from outside its bytes. Times are counted from the request.
 
 use super::{Connection, MainThread, Thresholds};
-use crate::report::VisibleUnavailable;
+use crate::report::{Role, VisibleUnavailable};
 use crate::screen::Span;
 use crate::units::Millis;
 
@@ -11,8 +11,9 @@ pub struct Place {
     pub index: u32,
     pub action: Millis,
     pub first_request: Millis,
-    /// Its text is the reply, so it has the headline.
-    pub is_reply: bool,
+    pub role: Option<Role>,
+    /// Its text is the first of the reply.
+    pub has_headline: bool,
 }
 
 /// What the user saw of an answer.
@@ -76,7 +77,7 @@ impl Surroundings {
     pub fn visible_latency(&self) -> Option<Millis> {
         let first = self.first_visible()?;
         match self.place {
-            Some(place) => place.is_reply.then(|| (first - place.action).rounded()),
+            Some(place) => place.has_headline.then(|| (first - place.action).rounded()),
             None => Some(first),
         }
     }

@@ -2,6 +2,9 @@
 
 use crate::scan::find_either;
 
+/// This many bytes of letters in a row are no coincidence.
+pub const CONVINCING: usize = 12;
+
 /// Letters and digits of any script, by ranges rather than tables, which would cost kilobytes.
 pub fn is_letter(c: char) -> bool {
     match c {
@@ -43,12 +46,6 @@ pub fn after_letters(text: &str) -> &str {
     &text[text.trim_end_matches(|c| !is_letter(c)).len()..]
 }
 
-/// An ellipsis ends none: it is how a page says that it is still working.
-pub fn ends_sentence(text: &str) -> bool {
-    let marks = after_letters(text);
-    marks.chars().any(|c| matches!(c, '.' | '!' | '?' | '。' | '！' | '？')) && !marks.starts_with("..")
-}
-
 pub fn find(text: &[u8], part: &[u8]) -> Option<usize> {
     let first = *part.first()?;
     let mut at = 0;
@@ -59,6 +56,10 @@ pub fn find(text: &[u8], part: &[u8]) -> Option<usize> {
         }
         at += 1;
     }
+}
+
+pub fn contains(text: &[u8], part: &[u8]) -> bool {
+    find(text, part).is_some()
 }
 
 pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {

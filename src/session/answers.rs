@@ -1,105 +1,67 @@
-//! Beginning, confirming, ending and dropping answers, whatever they are read from.
+//! The answers that have yet to be reported or dropped.
 
-use super::answer::{Answer, Request, Source};
-use super::turns::{Member, TurnId};
-use super::{AnswerId, Session, Update};
-use crate::limits::{Limit, OPEN_STREAMS};
-use crate::meter::{Ending, Interest, Relevance};
-use crate::report::Format;
-use crate::units::Millis;
+use super::answer::{Answer, Carrier, Origin};
+use super::turns::TurnId;
+use super::{AnswerId, ChannelId};
+use crate::limits::OPEN_STREAMS;
+use crate::meter::Extractor;
 
-impl Session {
-    pub(super) fn find_answer(&self, id: AnswerId) -> Option<usize> {
-        self.answers.binary_search_by_key(&id, |answer| answer.id).ok()
+#[derive(Default)]
+pub struct Answers {
+    /// In the order of their ids.
+    list: Vec<Answer>,
+    count: AnswerId,
+}
+
+impl Answers {
+    pub fn begin(&mut self, origin: Origin, extractor: Option<Extractor>) -> &mut Answer {
+        self.count += 1;
+        let index = self.list.len();
+        self.list.push(Answer::new(self.count, origin, extractor, index >= OPEN_STREAMS));
+        &mut self.list[index]
     }
 
-    /// Gives the new answer's index.
-    pub(super) fn begin_answer(
-        &mut self,
-        source: Source,
-        at: Millis,
-        turn: Option<TurnId>,
-        request: Request,
-    ) -> usize {
-        self.answer_count += 1;
-        let mut answer = Answer::new(self.answer_count, self.name(0, self.answer_count), source, at, request);
-        answer.turn = turn.filter(|_| answer.settings.has_screen);
-        if self.answers.len() >= OPEN_STREAMS {
-            answer.is_unread = true;
-            answer.meter.note_limit(Limit::Streams);
-        }
-        self.answers.push(answer);
-        let index = self.answers.len() - 1;
-        if self.answers[index].is_expected() {
-            self.join_turn(index);
-        }
-        index
+    pub fn get(&self, id: AnswerId) -> Option<&Answer> {
+        self.list.get(self.find(id)?)
     }
 
-    pub(super) fn join_turn(&mut self, index: usize) {
-        let answer = &mut self.answers[index];
-        if self.turns.member(answer.turn, answer.id).is_none() {
-            let (channel, start) = (answer.channel, answer.started_at);
-            let member =
-                Member { answer: answer.id, channel, start, end: None, has_output: false, is_reply: false };
-            answer.turn = self.turns.join(answer.turn, member);
-        }
+    pub fn get_mut(&mut self, id: AnswerId) -> Option<&mut Answer> {
+        self.find(id).map(|index| &mut self.list[index])
     }
 
-    /// Draws the conclusions from what an answer's meter has just read. It may drop the answer.
-    pub(super) fn review(&mut self, index: usize) {
-        let answer = &mut self.answers[index];
-        match answer.relevance() {
-            Relevance::Ignored => return self.drop_answer(index),
-            Relevance::Undecided => return,
-            Relevance::Reported if answer.is_confirmed => {}
-            Relevance::Reported => {
-                answer.is_confirmed = true;
-                if answer.source == Source::Response
-                    && answer.interest < Interest::ProvenRoute
-                    && answer.meter.format() != Format::Unknown
-                {
-                    self.updates.extend(answer.channel.map(Update::ModelRoute));
-                }
-                self.join_turn(index);
-            }
-        }
-        let answer = &self.answers[index];
-        if let Some(member) = self.turns.member(answer.turn, answer.id) {
-            member.has_output = answer.meter.has_output();
-            member.end = answer.end.map(|(at, _)| at);
-        }
-        self.review_text(index);
+    pub fn remove(&mut self, id: AnswerId) -> Option<Answer> {
+        self.find(id).map(|index| self.list.remove(index))
     }
 
-    pub(super) fn end_answer(&mut self, index: usize, at: Millis, ending: Ending) {
-        let answer = &mut self.answers[index];
-        if !answer.is_open() {
-            return;
-        }
-        answer.end = Some((at, ending));
-        answer.meter.end(at - answer.started_at, ending);
-        // A lone event in an app's envelope is a stored answer that the app is loading.
-        if matches!(answer.source, Source::Messages { is_wrapped: true, .. }) && answer.meter.chunks() < 2 {
-            return self.drop_answer(index);
-        }
-        if let Some(turn) =
-            self.turns.get_mut(answer.turn).filter(|_| answer.relevance() == Relevance::Reported)
-        {
-            turn.last_step_at = Some(at);
-            turn.is_answered |= !answer.meter.has_tool_calls();
-        }
-        self.review(index);
+    pub fn iter(&self) -> std::slice::Iter<'_, Answer> {
+        self.list.iter()
     }
 
-    /// It gets no report, and takes no part in its turn.
-    pub(super) fn drop_answer(&mut self, index: usize) {
-        self.take_answer(index);
+    pub fn iter_mut(&mut self) -> std::slice::IterMut<'_, Answer> {
+        self.list.iter_mut()
     }
 
-    pub(super) fn take_answer(&mut self, index: usize) -> Answer {
-        let answer = self.answers.remove(index);
-        self.turns.leave(answer.turn, answer.id);
-        answer
+    pub fn ids(&self, test: &dyn Fn(&Answer) -> bool) -> Vec<AnswerId> {
+        self.iter().filter(|answer| test(answer)).map(|answer| answer.id).collect()
+    }
+
+    pub fn of_turn(&self, turn: Option<TurnId>) -> impl Iterator<Item = &Answer> {
+        self.iter().filter(move |answer| turn.is_some() && answer.origin().turn == turn)
+    }
+
+    /// The one that a channel's messages are going to.
+    pub fn open_on(&self, channel: ChannelId) -> Option<&Answer> {
+        self.iter().rfind(|answer| answer.origin().channel == Some(channel) && answer.end().is_none())
+    }
+
+    /// The one that is the channel's own response, until that is reported.
+    pub fn response_of(&self, channel: ChannelId) -> Option<&Answer> {
+        self.iter().rfind(|answer| {
+            answer.origin().channel == Some(channel) && *answer.carrier() == Carrier::Response
+        })
+    }
+
+    fn find(&self, id: AnswerId) -> Option<usize> {
+        self.list.binary_search_by_key(&id, |answer| answer.id).ok()
     }
 }

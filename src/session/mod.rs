@@ -1,5 +1,6 @@
 //! The one judge of a page. A [`Session`] takes what the page observed and gives reports. It pairs actions with
 //! requests, cuts channels into answers, finds each answer on the screen and keeps every deadline.
+//! `docs/session.md` explains its stages.
 //!
 //! ```
 //! use streamgauge::meter::Ending;
@@ -23,44 +24,42 @@
 //! assert_eq!(report.timing.first_output_ms, Some(Millis(400.0)));
 //! ```
 
-mod absences;
 mod answer;
 mod answers;
-mod channel;
+mod channels;
+mod conversation;
 mod deadlines;
-mod headline;
+mod ending;
 mod house_socket;
+mod lifecycle;
 mod long_frames;
-mod matching;
-mod messages;
 mod observation;
 mod page;
-mod places;
 mod privacy;
-mod replies;
 mod reporting;
-mod responses;
-mod runs;
+mod roles;
+mod routing;
+mod scene;
 mod screen_only;
+mod search;
 mod sight;
+mod turn;
 mod turns;
 mod update;
-mod vanishings;
 
+pub use crate::screen::{Change, PlaceId, Position};
 pub use long_frames::LongFrame;
 pub use observation::*;
 pub use update::*;
 
-use crate::learn::Fragments;
 use crate::meter::TokenEnds;
-use crate::report::{LiveState, OutputKind};
+use crate::report::{LiveState, OutputKind, Stage, Transport};
 use crate::units::Millis;
-use answer::{Answer, Counting};
-use channel::Channel;
-use page::Page;
-use places::Places;
+use answer::{Answer, Carrier, Origin};
+use reporting::{Names, live, whereabouts};
+use scene::Scene;
 use std::rc::Rc;
-use turns::Turns;
+use turn::{Clue, TurnId};
 
 /// The functions that a page's owner may pass as options.
 pub trait Callbacks {
@@ -85,15 +84,8 @@ impl Callbacks for () {}
 
 pub struct Session {
     callbacks: Rc<dyn Callbacks>,
-    seed: u64,
-    page: Page,
-    turns: Turns,
-    /// Both in the order of their ids.
-    channels: Vec<Channel>,
-    answers: Vec<Answer>,
-    answer_count: AnswerId,
-    places: Places,
-    fragments: Fragments,
+    names: Names,
+    scene: Scene,
     /// The live states of the last step, each of which is owed a report or a last word.
     announced: Vec<(Option<ChannelId>, LiveState)>,
     updates: Vec<Update>,
@@ -108,14 +100,8 @@ impl Session {
     pub fn with_callbacks(seed: u64, callbacks: Rc<dyn Callbacks>) -> Self {
         Self {
             callbacks,
-            seed,
-            page: Page::default(),
-            turns: Turns::default(),
-            channels: Vec::new(),
-            answers: Vec::new(),
-            answer_count: 0,
-            places: Places::default(),
-            fragments: Fragments::default(),
+            names: Names(seed),
+            scene: Scene::default(),
             announced: Vec::new(),
             updates: Vec::new(),
         }
@@ -123,89 +109,138 @@ impl Session {
 
     /// Takes the next observation, in the order in which they were recorded.
     pub fn observe(&mut self, Observation(at, fact): Observation) {
-        self.page.hear(at);
+        self.scene.page.hear(at);
         match fact {
-            Fact::Acted(ActionKind::Suggestion, _) => self.take_action(at, ActionKind::Control, String::new()),
-            Fact::Acted(kind, draft) => self.take_action(at, kind, draft),
-            Fact::NewLine => self.turns.take_back(at),
+            Fact::Acted(kind, question) => self.take_action(at, kind, question),
+            Fact::NewLine => self.scene.turns.note_new_line(at),
             Fact::Opened(id, opening) => self.open_channel(at, id, *opening),
             Fact::Channel(id, fact) => self.take_channel_fact(at, id, fact),
-            Fact::Ignored => self.turns.list.iter_mut().for_each(|turn| turn.has_ignored_traffic = true),
+            Fact::Ignored => self.scene.turns.note_clue(Clue::IgnoredTraffic),
             Fact::Frame(changes) => self.take_frame(at, changes),
             Fact::Closing => self.close_page(at),
-            Fact::Stopped => self.stop_following(),
-            fact => self.page.take(at, fact),
+            Fact::Stopped => {
+                self.scene.turns.keep_running();
+                self.stop_following();
+            }
+            fact => self.scene.page.take(at, fact),
         }
     }
 
     /// Answers an [`Update::Count`] with the byte offset at which each token of each text ends, or with nothing.
     pub fn counted(&mut self, answer: AnswerId, token_ends: Vec<TokenEnds>) {
-        if let Some(index) = self.find_answer(answer) {
-            self.answers[index].counting = Counting::Done(token_ends);
+        if let Some(answer) = self.scene.answers.get_mut(answer) {
+            answer.counted(token_ends);
         }
     }
 
     /// All of one kind of text that a channel's response has brought, until that is reported.
     pub fn text_of(&self, channel: ChannelId, kind: OutputKind) -> Option<&str> {
-        let response = self.find_answer(self.channel(Some(channel))?.response?)?;
-        Some(self.answers[response].meter.text(kind))
+        Some(self.scene.answers.response_of(channel)?.meter().text(kind))
     }
 
     /// Decides what is due at `now`. Call it after a batch of observations, and at [`Step::wake_at`].
     pub fn step(&mut self, now: Millis, wants_live: bool) -> Step {
-        self.page.hear(now);
-        for index in (0..self.answers.len()).rev() {
-            self.end_if_silent(index, now);
-        }
-        let runs = self.end_still_replies(now, false);
-        self.ask_for_counts(now);
-        self.report_due(now, !runs.is_empty());
-        self.announce(now, &runs, wants_live);
-        self.explain_silence(now, !runs.is_empty());
+        self.scene.page.hear(now);
+        self.advance(now);
+        self.announce(wants_live);
+        self.updates.extend(self.scene.turns.explain(now).map(Update::Notice));
 
-        let following_until = self.following_until(now, !runs.is_empty());
+        let following_until = self.scene.following_until(now);
         if following_until.is_none() {
-            self.forget_screen();
+            self.stop_following();
         }
-        self.release_channels(following_until.is_some());
-        let wake_at = self.wake_at(now, following_until, !runs.is_empty());
-        self.page.expect_step(now, wake_at);
+        let Scene { channels, answers, .. } = &mut self.scene;
+        let is_in_use = |id| answers.iter().any(|answer| answer.origin().channel == Some(id));
+        self.updates
+            .extend(channels.release(following_until.is_some(), is_in_use).into_iter().map(Update::Released));
+        let wake_at = self.scene.wake_at(now, following_until);
+        self.scene.page.expect_step(now, wake_at);
         Step {
             updates: std::mem::take(&mut self.updates),
             is_following: following_until.is_some(),
-            muted: self.muted(!runs.is_empty()),
-            awaits_text: self.awaits_text(),
+            awaits_text: self.scene.awaits_text(),
             wake_at,
         }
     }
 
-    fn take_action(&mut self, at: Millis, kind: ActionKind, draft: String) {
-        if !draft.is_empty() || kind == ActionKind::Declared {
-            self.end_finished_answers(at);
-        }
-        self.turns.begin(at, kind, draft);
-        if kind != ActionKind::Click {
-            self.places.vanishings.forget_shown();
-            self.fragments.forget_repeats();
+    fn take_action(&mut self, at: Millis, kind: ActionKind, question: String) {
+        let turn = self.scene.turns.begin(at, kind, question);
+        if kind == ActionKind::Declared {
+            self.watch_for_growth(turn, at);
         }
     }
 
+    fn take_frame(&mut self, at: Millis, changes: Vec<Change>) {
+        for change in changes {
+            let Scene { places, turns, answers, .. } = &mut self.scene;
+            places.take(at, change);
+            let [.., drawing] = places.drawings_after(0) else { continue };
+            let echoed = turns.note_drawing(drawing, places.position(drawing.place).is_aside);
+            let alone =
+                answers.iter_mut().filter(|answer| *answer.carrier() == Carrier::Screen && echoed.is_none());
+            for answer in alone {
+                answer.hear_screen(
+                    drawing,
+                    &conversation::Conversation { places, turn: turns.get(answer.origin().turn) },
+                );
+            }
+            if let Some(turn) = turns.get(echoed).filter(|turn| turn.echoes(places).count() == 1) {
+                let (turn, at) = (turn.id, turn.at);
+                self.watch_for_growth(turn, at);
+            }
+        }
+        let Scene { places, answers, .. } = &mut self.scene;
+        answers.iter_mut().for_each(|answer| answer.follow(places));
+    }
+
+    /// Once a question has been shown, text that grows after it may be an answer whose bytes cannot be read.
+    fn watch_for_growth(&mut self, turn: TurnId, started_at: Millis) {
+        let settings = self.scene.page.state.settings.clone();
+        let is_watched =
+            self.scene.answers.of_turn(Some(turn)).any(|answer| *answer.carrier() == Carrier::Screen);
+        if settings.has_screen && !is_watched {
+            let (transport, interest) = (Transport::Screen, crate::meter::Interest::StreamingType);
+            let carrier = Carrier::Screen;
+            let origin = Origin {
+                carrier,
+                channel: None,
+                transport,
+                interest,
+                settings,
+                started_at,
+                turn: Some(turn),
+            };
+            self.scene.answers.begin(origin, None);
+        }
+    }
+
+    /// What was kept in case it was an answer is now forgotten.
     fn stop_following(&mut self) {
-        self.turns.list.retain(|turn| turn.members.iter().any(|member| member.end.is_none()));
-        self.forget_screen();
+        let is_spare = |answer: &Answer| {
+            !answer.is_expected() && (*answer.carrier() != Carrier::Response || answer.has_texts())
+        };
+        self.scene.answers.ids(&is_spare).into_iter().for_each(|id| self.drop_answer(id));
+        self.scene.places.forget();
+        self.scene.page.stop_watching(self.scene.answers.iter().len() == 0);
     }
 
-    fn forget_screen(&mut self) {
-        (self.places, self.fragments) = Default::default();
-        self.page.stop_watching(self.answers.is_empty());
-    }
-
-    /// A random-looking id, the same for the same kind and number.
-    fn name(&self, kind: u8, number: u32) -> String {
-        let mut random = oorandom::Rand32::new_inc(
-            self.seed ^ u64::from(number),
-            u64::from(kind) << 32 | u64::from(number),
-        );
-        (0..16).filter_map(|_| char::from_digit(random.rand_u32() >> 28, 16)).collect()
+    /// Gives the live state of all that is running, and a last one for what has gone without a report.
+    fn announce(&mut self, wants_live: bool) {
+        let scene = &self.scene;
+        let running = scene.answers.iter().filter(|answer| wants_live && answer.is_expected());
+        let state = |answer| {
+            (whereabouts(scene, answer), live(scene, answer, roles::cast(scene, answer), self.names))
+        };
+        let states: Vec<_> = running.map(state).collect();
+        for (channel, live) in std::mem::take(&mut self.announced) {
+            if !states.iter().any(|(_, state)| state.id == live.id) {
+                let whereabouts = Whereabouts { channel, ..Whereabouts::default() };
+                self.updates.push(Update::Live(whereabouts, LiveState { stage: Stage::Dropped, ..live }));
+            }
+        }
+        for (whereabouts, live) in states {
+            self.announced.push((whereabouts.channel, live.clone()));
+            self.updates.push(Update::Live(whereabouts, live));
+        }
     }
 }

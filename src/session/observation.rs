@@ -1,6 +1,6 @@
 //! What a page records: a time and a fact, as plain data. Times are on the page's own clock.
 
-use super::LongFrame;
+use super::{Change, LongFrame};
 use crate::meter::{Ending, Interest, ResourceTiming, Script};
 use crate::report::{Browser, Device, Transport};
 use crate::units::{Millis, TokenCount};
@@ -8,8 +8,6 @@ use serde::Deserialize;
 
 /// Names one response, stream or socket. Later ones have higher numbers.
 pub type ChannelId = u32;
-/// Names one block of text on the page, through its re-renders.
-pub type PlaceId = u32;
 
 #[derive(Debug, Clone, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "session.ts"))]
@@ -77,9 +75,6 @@ pub struct Opening {
     pub is_in_action: bool,
     /// The channel was open before, and its earlier bytes were not recorded.
     pub is_standing: bool,
-    /// The app reads the response through [`Session::text_of`](super::Session::text_of), so it stays one answer.
-    #[serde(skip)]
-    pub is_one_answer: bool,
     pub settings: Settings,
 }
 
@@ -95,7 +90,6 @@ impl Opening {
             has_headers: false,
             is_in_action: false,
             is_standing: false,
-            is_one_answer: false,
             settings: Settings::default(),
         }
     }
@@ -183,35 +177,6 @@ pub struct HouseMessage {
     pub error: bool,
     pub done: bool,
     pub aborted: bool,
-}
-
-/// What one frame changed in one place.
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "session.ts"))]
-pub struct Change {
-    pub place: PlaceId,
-    /// Text that is newly drawn. With none and nothing removed, earlier text has come into view.
-    pub text: String,
-    /// Text that is no longer drawn.
-    #[cfg_attr(test, ts(optional))]
-    pub removed: Option<String>,
-    pub is_in_view: bool,
-    /// Given with a place's first change.
-    #[cfg_attr(test, ts(optional))]
-    pub position: Option<Position>,
-}
-
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS), ts(export_to = "session.ts"))]
-pub struct Position {
-    /// The nearest place before it in the document.
-    pub after: Option<PlaceId>,
-    /// A number for each element around it, the outermost first.
-    pub ancestors: Vec<u32>,
-    /// It is in a sidebar, a header or a link.
-    pub is_aside: bool,
 }
 
 /// What holds for the page as a whole. The default is no page at all.

@@ -1,5 +1,6 @@
 //! What the page as a whole went through: being hidden, busy or frozen, and what the browser measured of it.
 
+use super::deadlines::{AT_ONCE, SOON};
 use super::long_frames::{LONG_WORK, is_ours};
 use super::privacy::public_script;
 use super::{Fact, Headers, PageState};
@@ -9,7 +10,7 @@ use crate::report::{Interval, Report};
 use crate::units::Millis;
 
 /// A step that comes this late shows that the thread did not run. It does not show why.
-const LATE: Millis = Millis(100.0);
+const LATE: Millis = AT_ONCE;
 /// Scripts this close together held the thread as one.
 const SAME_BLOCK: Millis = Millis(5.0);
 const FOR_EVER: Millis = Millis(1e15);
@@ -29,9 +30,9 @@ pub struct Page {
     now: Millis,
     first_step_at: Option<Millis>,
     expected_step_at: Option<Millis>,
-    pub watching_since: Option<Millis>,
-    pub overflows: Vec<Millis>,
-    pub scrolls: Vec<Millis>,
+    watching_since: Option<Millis>,
+    overflows: Vec<Millis>,
+    scrolls: Vec<Millis>,
     hidden: Vec<Interval>,
     /// When the thread did not run, for any reason.
     holds: Vec<Interval>,
@@ -104,7 +105,7 @@ impl Page {
     pub fn expect_step(&mut self, now: Millis, at: Option<Millis>) {
         self.first_step_at.get_or_insert(now);
         // After a long sleep nobody is waiting, and how late the step is means nothing.
-        self.expected_step_at = at.filter(|&at| at - now <= Millis(1000.0));
+        self.expected_step_at = at.filter(|&at| at - now <= SOON);
     }
 
     /// Silence before this says nothing, since nothing could be heard.
@@ -119,6 +120,19 @@ impl Page {
             (self.overflows, self.scrolls, self.holds, self.work, self.shifts, self.inputs, self.resources) =
                 Default::default();
         }
+    }
+
+    pub fn was_watched_at(&self, at: Millis) -> bool {
+        self.watching_since.is_some_and(|since| since <= at)
+    }
+
+    /// Whether some changes were not noted between two moments.
+    pub fn has_overflowed(&self, start: Millis, end: Millis) -> bool {
+        self.overflows.iter().any(|at| (start..=end).contains(at))
+    }
+
+    pub fn has_scrolled(&self, start: Millis, end: Millis) -> bool {
+        self.scrolls.iter().any(|at| (start..=end).contains(at))
     }
 
     pub fn is_hidden(&self) -> bool {
@@ -209,10 +223,6 @@ impl Page {
             worst = sum.max(worst);
         }
         self.state.reports_shifts.then_some(worst)
-    }
-
-    pub fn inputs_between(&self, start: Millis, end: Millis) -> usize {
-        self.inputs.iter().filter(|input| (start..=end).contains(&input.at_ms)).count()
     }
 
     pub fn input_delay(&self, start: Millis, end: Millis) -> Option<Millis> {

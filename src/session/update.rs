@@ -16,8 +16,6 @@ pub struct Step {
     pub is_following: bool,
     /// Whether text that the page has drawn and hidden may be an answer that is about to show.
     pub awaits_text: bool,
-    /// Places whose changes are of no use for now.
-    pub muted: Vec<PlaceId>,
     /// When to take the next step, even if nothing is observed.
     pub wake_at: Option<Millis>,
 }

@@ -24,6 +24,7 @@ pub struct Labelled {
     pub stream: bool,
     text: bool,
     html: bool,
+    nothing: bool,
 }
 
 impl Labelled {
@@ -34,6 +35,7 @@ impl Labelled {
             stream: says(b"stream") || says(b"ndjson") || says(b"jsonl") || says(b"json-seq"),
             text: allow_text && (label.is_empty() || says(b"text/") || says(b"octet-stream")),
             html: says(b"html"),
+            nothing: label.is_empty(),
         }
     }
 }
@@ -55,6 +57,7 @@ pub fn layout(head: &[u8], labelled: Labelled) -> Option<Layout> {
         [b':' | 0x1E, ..] | [b'0'..=b'9' | b'a'..=b'k', b':', b'"' | b'{' | b'[', ..] => Some(Layout::Lines),
         [opener @ (b'{' | b'['), rest @ ..] => Some(match (opener, rest.trim_ascii_start().first()?) {
             (b'{', b'"' | b'\'' | b'}') | (b'[', b']') => Layout::Lines,
+            (b'[', b'"') if labelled.nothing => Layout::Lines,
             (b'[', b'{') => Layout::Array,
             _ => fallback(head, labelled),
         }),

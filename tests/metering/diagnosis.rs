@@ -6,7 +6,13 @@ use streamgauge::report::{Delivery, Evidence, FindingCode, Interval, Phase, Rati
 use streamgauge::units::Millis;
 
 fn after_send(send_at: f64, first_visible: f64) -> Surroundings {
-    let place = Place { index: 0, action: Millis(send_at), first_request: Millis::ZERO, is_reply: true };
+    let place = Place {
+        index: 0,
+        action: Millis(send_at),
+        first_request: Millis::ZERO,
+        role: None,
+        has_headline: true,
+    };
     Surroundings {
         place: Some(place),
         sight: Sight::Seen(Shown { first: Millis(first_visible), ..Shown::default() }),

@@ -59,7 +59,7 @@ proptest! {
         ]);
         let first = Millis(answer_at + first_render).rounded();
         let last = Millis(first.0.max(answer_at + streaming) + rendering).rounded();
-        let place = Place { index: 1, action: Millis(-page - earlier), first_request: Millis(-earlier), is_reply: true };
+        let place = Place { index: 1, action: Millis(-page - earlier), first_request: Millis(-earlier), role: None, has_headline: true };
         let report = counted(&meter, &Surroundings { place: Some(place), sight: Sight::Seen(Shown { first, last: Some(last), ..Shown::default() }), ..Surroundings::default() });
         let total: Millis = report.diagnosis.phases.iter().map(|phase| phase.duration_ms).sum();
         prop_assert_eq!(total.rounded(), (last - place.action).rounded());

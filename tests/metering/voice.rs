@@ -2,7 +2,7 @@
 
 use crate::streams::*;
 use serde_json::{Value, json};
-use streamgauge::dialect::{is_audio, is_end_of_speech, recognise};
+use streamgauge::dialect::{is_audio, is_end_of_speech};
 use streamgauge::json::Parser;
 use streamgauge::meter::{Ending, Interest, Meter, Surroundings};
 use streamgauge::report::{Format, Outcome};
@@ -129,7 +129,9 @@ fn what_comes_between_two_answers_begins_none() {
         (live(json!({ "inputTranscription": { "text": "Hi" } })), false),
         (google.done, false),
     ] {
-        assert_eq!(recognise(&message.to_string(), None), None, "{message}");
+        let mut meter = streamgauge::meter::Meter::new(streamgauge::meter::Interest::StreamingType, None);
+        meter.message(streamgauge::units::Millis::ZERO, &message.to_string(), None);
+        assert_eq!(meter.format(), streamgauge::report::Format::Unknown, "{message}");
         assert_eq!(
             (ask(is_end_of_speech, &message), ask(is_audio, &message)),
             (ends_speech, false),

@@ -16,7 +16,7 @@ fn answer() -> String {
 fn assert_learned(report: &Report, text: &str, name: &str) {
     assert_eq!(
         (report.request.format, report.outcome, headline(report)),
-        (Format::Learned, Outcome::Complete, Some(600.0)),
+        (Format::Learned, Outcome::Unknown, Some(600.0)),
         "{name}"
     );
     assert_eq!(report.tokens.answer, Some(TokenCount(tokenize(text).len() as u32)), "{name}");
@@ -204,12 +204,14 @@ fn the_same_answer_to_a_second_question_is_learned_again() {
 }
 
 #[test]
-fn a_stop_in_mid_sentence_is_an_abort() {
+fn a_control_that_tells_the_server_and_ends_the_text_is_a_stop() {
     let mut page = Page::asked();
     let (socket, pieces) = (page.socket(), paced(SEA, 1590.0, 25.0)[..12].to_vec());
     page.carry(socket, &pieces, |text| message(json!({ "token": text })));
     page.draw(REPLY, &pieces);
     page.act(1850.0, ActionKind::Control, "");
+    assert_eq!(page.report().outcome, Outcome::Unknown);
+    page.on(socket, 1851.0, ChannelFact::Sent(json!({ "op": 9 }).to_string()));
     let report = page.report();
     assert_eq!((report.outcome, headline(&report)), (Outcome::Aborted, Some(600.0)));
 }

@@ -3,9 +3,11 @@
 mod blame;
 mod channels;
 mod learned;
+mod mixes;
 mod no_answer;
 mod page;
 mod privacy;
 mod properties;
+mod recorder;
 mod screen;
 mod turns;

@@ -1,5 +1,6 @@
 //! Writes down what a page would observe, and plays it to a session as the host does.
 
+use crate::recorder::Recorder;
 use serde_json::{Value, json};
 use streamgauge::Report;
 use streamgauge::meter::{Ending, Interest, TokenEnds};
@@ -63,6 +64,8 @@ pub struct Page {
     pub log: Vec<Observation>,
     /// Times in which the thread does not run.
     pub holds: Vec<(f64, f64)>,
+    /// Times at which text that was drawn hidden shows.
+    pub reveals: Vec<f64>,
     /// Timers are rounded up to a multiple of this.
     pub timer_grid: f64,
     pub batch_ms: f64,
@@ -91,6 +94,7 @@ impl Page {
             state,
             log: Vec::new(),
             holds: Vec::new(),
+            reveals: Vec::new(),
             timer_grid: 1.0,
             batch_ms: 250.0,
             channels: 0,
@@ -157,8 +161,12 @@ impl Page {
 
     /// A channel that was open before the Send.
     pub fn standing(&mut self, transport: Transport) -> ChannelId {
+        self.standing_at(self.log.iter().map(|observation| observation.0.0).fold(0.0, f64::max), transport)
+    }
+
+    /// One that is first heard of at `at`.
+    pub fn standing_at(&mut self, at: f64, transport: Transport) -> ChannelId {
         let opening = Opening::new(transport, "GET", &format!("{ORIGIN}/events"));
-        let at = self.log.iter().map(|observation| observation.0.0).fold(0.0, f64::max);
         self.open(at, Opening { interest: Interest::StreamingType, is_standing: true, ..opening })
     }
 
@@ -222,7 +230,7 @@ impl Page {
         let mut log = log.into_iter().peekable();
         let mut session = Session::new(7);
         session.observe(Observation(Millis::ZERO, Fact::Page(Box::new(self.state.clone()))));
-        let (mut updates, mut wake_at) = (Vec::new(), None);
+        let (mut updates, mut wake_at, mut recorder) = (Vec::new(), None, Recorder::default());
         while let Some(due) =
             log.peek().map(|next| next.0.0 + self.batch_ms).into_iter().chain(wake_at).reduce(f64::min)
         {
@@ -231,9 +239,14 @@ impl Page {
                 self.holds.iter().find(|hold| (hold.0..hold.1).contains(&due)).map_or(due, |hold| hold.1);
             assert!(now < 1e6, "the session never rests");
             while let Some(observation) = log.next_if(|next| next.0.0 <= now) {
-                session.observe(observation);
+                let is_revealed = self.reveals.contains(&observation.0.0);
+                recorder
+                    .record(observation, is_revealed)
+                    .into_iter()
+                    .for_each(|recorded| session.observe(recorded));
             }
             let step = session.step(Millis(now), false);
+            recorder.obey(&step);
             wake_at = step.wake_at.map(|at| at.0);
             for update in step.updates {
                 match update {

@@ -2,6 +2,7 @@ use crate::page::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
+use streamgauge::meter::Ending;
 use streamgauge::session::{ChannelFact, Fact, Observation};
 
 const MARKUP: &str = "([a-c1. \n`<>/&;!\"$*):(\\[\\]{}你👍]|ferry|harbor|</p>|&lt;/){0,24}";
@@ -13,6 +14,7 @@ fn chat(is_learned: bool) -> Page {
         let channel = page.request(1010.0, "POST", "/ask", Some(QUESTION));
         page.respond(channel, 1020.0, "text/event-stream");
         page.carry(channel, &pieces, |text| sse(json!([["append", text]])));
+        page.on(channel, 2100.0, ChannelFact::Ended(Ending::Closed));
         page.draw(REPLY, &pieces);
     } else {
         page.answer(1010.0, QUESTION, REPLY, &pieces);

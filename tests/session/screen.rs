@@ -172,7 +172,7 @@ fn shifts_count_by_their_worst_window_and_input_by_its_longest_wait() {
         (screen(&page).layout_shift, screen(&page).input_delay_ms),
         (Some(0.125), Some(Millis(240.0)))
     );
-    assert_eq!(codes(&page.report()), [FindingCode::LayoutShift, FindingCode::SlowInput]);
+    assert_eq!(codes(&page.report()), [FindingCode::SlowInput, FindingCode::LayoutShift]);
     page.state.reports_shifts = false;
     assert_eq!(screen(&page).layout_shift, None);
 }

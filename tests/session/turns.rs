@@ -150,16 +150,17 @@ fn regenerate_is_a_send_of_its_own_though_the_answer_is_the_same() {
 
 #[test]
 fn time_spent_elsewhere_is_no_sample() {
+    let click = || Fact::Acted(ActionKind::Suggestion, "Other chat".into());
     let elsewhere = [
-        (Fact::Acted(ActionKind::Control, String::new()), VisibleUnavailable::Away),
-        (Fact::Hidden(true), VisibleUnavailable::Hidden),
+        (click(), click(), VisibleUnavailable::Away),
+        (Fact::Hidden(true), Fact::Hidden(false), VisibleUnavailable::Hidden),
     ];
-    for (leaving, reason) in elsewhere {
+    for (leaving, coming_back, reason) in elsewhere {
         let mut page = Page::asked();
         let channel = page.ask(1010.0, QUESTION);
         page.note(1100.0, leaving);
         page.stream(channel, &paced(SEA, 1700.0, 20.0));
-        page.note(3700.0, Fact::Hidden(false));
+        page.note(3690.0, coming_back);
         page.show(3700.0, REPLY, SEA);
         let report = page.report();
         assert_eq!(
