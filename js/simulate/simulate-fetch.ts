@@ -1,8 +1,8 @@
 import * as wasm from '../../build/wasm/sim.js';
 import { SIMULATED_HEADER } from '../common/simulated.js';
 import { Stopwatch, unlessAborted } from './clock.js';
-import { readChoice, readObject, readOptionalNumbers } from './fields.js';
-import { TOKENS } from './ranges.js';
+import { readChoice, readObject, readOptionalNumbers, refuse } from './fields.js';
+import { COUNT, TOKENS } from './ranges.js';
 import { type BodySource, type Origin, pacedResponse, signalOf } from './response.js';
 import { type Words, type TextOptions, loadWords, readTextOptions } from './words.js';
 import { type Source, readSource, tagged } from './sources.js';
@@ -43,7 +43,23 @@ export interface SimulateOptions extends TextOptions {
   format?: SimulatedFormat;
   /** Makes calls fail on purpose. */
   fail?: Failure;
+  /** Calls the tool of this name in place of answering. `text` is then the call's arguments, in JSON. */
+  tool?: string;
+  /** Stops after this many tokens of output, with the format's reason for that. */
+  maxTokens?: number;
+  /** The prompt's length in the response's usage: 0 by default. */
+  promptTokens?: number;
 }
+
+function readCall({ tool, ...options }: SimulateOptions): object {
+  if (tool != null && typeof tool !== 'string') refuse('tool', 'a string', tool);
+  const promptTokens = { ...TOKENS, max: 1e9 };
+  return { tool, ...readOptionalNumbers(options, { maxTokens: COUNT, promptTokens }) };
+}
+
+/** Always of one length, since that decides when a simulated proxy's buffer is full. */
+const newId = (): string =>
+  Array.from(crypto.getRandomValues(new Uint8Array(9)), (byte) => (byte % 36).toString(36)).join('');
 
 function readFailure(value: unknown): Failure {
   const fields = readObject(value, 'fail');
@@ -94,6 +110,7 @@ export function simulateFetch(source: Source, options: SimulateOptions = {}): ty
   const textOptions = readTextOptions(options);
   const format = readChoice(options.format ?? 'openai-chat', 'format', FORMATS);
   const failure = options.fail == null ? undefined : readFailure(options.fail);
+  const call = readCall(options);
   let calls = 0;
   let loading: Promise<Words> | undefined;
   function load(): Promise<Words> {
@@ -128,7 +145,14 @@ export function simulateFetch(source: Source, options: SimulateOptions = {}): ty
       );
     }
 
-    const body = new wasm.Body(tagged(played), words, format, fail?.kind, fail?.afterTokens);
+    const body = new wasm.Body(
+      tagged(played),
+      words,
+      format,
+      { ...call, id: newId() },
+      fail?.kind,
+      fail?.afterTokens,
+    );
     await clock.until(body.headersAt(), signal).catch((reason: unknown) => {
       body.free();
       throw reason;

@@ -32,4 +32,4 @@ pub use throttle::Throttle;
 pub use timeline::{Figures, Timeline, View};
 pub use what_if::{WhatIf, what_if};
 pub use workload::*;
-pub use write::{Body, SimulatedFormat};
+pub use write::{Body, Details, SimulatedFormat};

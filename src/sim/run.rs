@@ -44,6 +44,8 @@ pub struct Run {
     pub headers_at: Millis,
     pub end_at: Millis,
     pub ending: Ending,
+    /// A token limit has cut it short.
+    pub(super) is_at_limit: bool,
     pub(super) buffer_bytes: usize,
     pub(super) pieces: Vec<Piece>,
     pub(super) measured: Option<Measured>,
@@ -64,6 +66,7 @@ impl Run {
                 Source::Trace(trace) if trace.outcome == Outcome::Truncated => Ending::Truncated,
                 _ => Ending::Complete,
             },
+            is_at_limit: false,
             buffer_bytes: source.buffer_bytes(),
             measured: match source {
                 Source::Profile(_) => None,
@@ -113,6 +116,53 @@ impl Run {
             self.pieces.truncate(index);
         }
         self.ending = ending;
+    }
+
+    /// Sends the answer's text as the arguments of one tool call, which only reasoning comes before.
+    pub fn call_tool(&mut self) {
+        let mut has_begun = false;
+        self.pieces.retain_mut(|piece| match piece.kind {
+            Some(OutputKind::Answer) => {
+                (piece.kind, has_begun) = (Some(OutputKind::ToolCall), true);
+                true
+            }
+            kind => kind == Some(OutputKind::Reasoning) && !has_begun,
+        });
+        self.tool_arguments = std::mem::take(&mut self.answer);
+        self.drop_unsent_text();
+    }
+
+    /// Stops after `tokens` of output. Reasoning that would use them all is left out, so that a title has words.
+    pub fn limit(&mut self, tokens: u32) {
+        if self.reasoning.tokens() >= tokens {
+            self.pieces.retain(|piece| piece.kind != Some(OutputKind::Reasoning));
+        }
+        let mut left = tokens;
+        let first_over = self
+            .pieces
+            .iter()
+            .position(|piece| left.checked_sub(piece.to - piece.from).map(|rest| left = rest).is_none());
+        if let Some(index) = first_over {
+            let cut = &mut self.pieces[index];
+            (cut.to, self.end_at, self.is_at_limit) = (cut.from + left, cut.at, true);
+            self.pieces.truncate(index + 1);
+            // Half of a call's arguments are no JSON, which most formats cannot carry.
+            let is_unfinished =
+                |last: &mut Piece| last.from == last.to || last.kind == Some(OutputKind::ToolCall);
+            while self.pieces.pop_if(is_unfinished).is_some() {}
+        }
+        self.drop_unsent_text();
+    }
+
+    fn drop_unsent_text(&mut self) {
+        for (kind, text) in [
+            (OutputKind::Answer, &mut self.answer),
+            (OutputKind::Reasoning, &mut self.reasoning),
+            (OutputKind::ToolCall, &mut self.tool_arguments),
+        ] {
+            *text = text
+                .fitted(self.pieces.iter().rfind(|piece| piece.kind == Some(kind)).map_or(0, |last| last.to));
+        }
     }
 
     pub fn text(&self, kind: OutputKind) -> &TokenizedText {

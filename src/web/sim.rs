@@ -5,6 +5,7 @@ use crate::report::OutputKind;
 use crate::sim::{self, ResponseStart, Run, Shown, SimulatedFormat, Source, TokenizedText};
 use crate::units::Millis;
 use js_sys::{Array, Float64Array};
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
@@ -42,6 +43,16 @@ fn run(source: JsValue, words: &Words) -> Result<Run, JsValue> {
     Ok(Run::new(&source, answer, &TokenizedText::new(words.reasoning(), &words.reasoning_ends())))
 }
 
+/// What one call of a simulated `fetch` asks for.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Call {
+    id: String,
+    tool: Option<String>,
+    max_tokens: Option<u32>,
+    prompt_tokens: Option<u32>,
+}
+
 #[wasm_bindgen]
 pub struct Body(sim::Body);
 
@@ -52,14 +63,25 @@ impl Body {
         source: JsValue,
         words: &Words,
         format: JsValue,
+        call: JsValue,
         failure: JsValue,
         after_tokens: Option<u32>,
     ) -> Result<Self, JsValue> {
         let mut run = run(source, words)?;
+        let Call { id, tool, max_tokens, prompt_tokens } = from_js(call)?;
+        let mut details =
+            sim::Details { id, prompt_tokens: prompt_tokens.unwrap_or(0), ..Default::default() };
+        if let Some(tool) = tool {
+            details.tool = tool;
+            run.call_tool();
+        }
+        if let Some(tokens) = max_tokens {
+            run.limit(tokens);
+        }
         if let Some(ending) = from_js(failure)? {
             run.fail(ending, after_tokens);
         }
-        Ok(Self(sim::Body::new(run, from_js(format)?)))
+        Ok(Self(sim::Body::with_details(run, from_js(format)?, details)))
     }
 
     #[wasm_bindgen(js_name = headersAt)]

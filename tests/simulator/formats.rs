@@ -29,6 +29,43 @@ fn gives_back_the_text_the_format_and_the_counts() {
 }
 
 #[test]
+fn a_token_limit_cuts_the_output_and_reasoning_never_takes_all_of_it() {
+    let batched = Profile { tokens_per_chunk: 4, ..thinking() };
+    for (limit, reasoning, answer, reason) in [
+        (1, 0, 1, FinishReason::Length),
+        (30, 0, 30, FinishReason::Length),
+        (41, 30, 11, FinishReason::Length),
+        (129, 30, 99, FinishReason::Length),
+        (130, 30, 100, FinishReason::Stop),
+    ] {
+        let mut run = prose(&batched, 100);
+        run.limit(limit);
+        for (format, _) in FORMATS.into_iter().filter(|(format, _)| *format != SimulatedFormat::Text) {
+            let report = measure(&run, format);
+            assert_eq!(
+                (report.tokens.reasoning, report.tokens.answer, report.outcome, report.finish_reason),
+                (Some(TokenCount(reasoning)), Some(TokenCount(answer)), Outcome::Complete, Some(reason)),
+                "{format:?} {limit}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_tool_call_is_sent_whole_or_not_at_all() {
+    let arguments = r#"{"query":"why the sky is blue"}"#;
+    let waiting = Profile { stalls: vec![stall(33, 100.0, true)], ..thinking() };
+    let mut run = run_of(&Source::Profile(waiting), tokenized(arguments));
+    run.call_tool();
+    let mut cut = run.clone();
+    cut.limit(33);
+    for (format, _) in FORMATS.into_iter().filter(|(format, _)| *format != SimulatedFormat::Text) {
+        assert_eq!(Heard::from(&run, format).text(OutputKind::ToolCall), arguments, "{format:?}");
+        assert_eq!((measure(&run, format).tool_calls, measure(&cut, format).tool_calls), (1, 0));
+    }
+}
+
+#[test]
 fn failures_read_back_as_what_they_are() {
     for (format, _) in FORMATS {
         let is_text = format == SimulatedFormat::Text;

@@ -14,7 +14,7 @@ const MODEL = {
   created_at: CREATED,
   name: `models/${NAME}`,
   displayName: NAME,
-  supportedGenerationMethods: ['generateContent'],
+  supportedGenerationMethods: ['generateContent', 'countTokens', 'embedContent'],
 };
 
 const DETAILS = {
@@ -40,7 +40,7 @@ const PAGES: [path: RegExp, body: object][] = [
   ],
   [/\/models\/[^:]+$/, MODEL],
   [/\/api\/(tags|ps)$/, { models: [OLLAMA_MODEL] }],
-  [/\/api\/show$/, { details: DETAILS, model_info: {}, capabilities: ['completion'] }],
+  [/\/api\/show$/, { details: DETAILS, model_info: {}, capabilities: ['completion', 'tools', 'embedding'] }],
   [/\/api\/version$/, { version: '0.0.0' }],
   [/^\/(health)?$/, { status: 'ok' }],
 ];

@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
 import { once } from 'node:events';
-import type { AddressInfo } from 'node:net';
-import { analyze } from 'streamgauge';
+import { analyze, countTokens } from 'streamgauge';
 import { identifyFile, loadReports } from 'streamgauge/export';
 import {
   type PresetId,
@@ -20,10 +19,10 @@ import { formatMs, formatRate } from 'streamgauge/views';
 import { numberIn } from '../arguments.js';
 import { interruption } from '../exit.js';
 import { readInput, textOf } from '../files.js';
+import { listen, readPort } from '../listen.js';
 import { printProgress } from '../output/terminal.js';
 import { createModelServer } from './server.js';
 
-const HOST = '127.0.0.1';
 const DEFAULT: Profile = { ttftMs: 400, tokensPerSecond: 50 };
 
 interface ServeFlags {
@@ -36,6 +35,7 @@ interface ServeFlags {
   text?: string;
   sample?: Sample;
   tokens?: number;
+  tool?: string | true;
 }
 
 /** From a trace, a recording, or the first report that has one. */
@@ -67,15 +67,12 @@ async function run(flags: ServeFlags): Promise<void> {
   const { port = 0, sample, tokens: answerTokens } = flags;
   const source = await sourceOf(flags);
   const words = { text: flags.text && (await readInput(flags.text, answerIn)), sample, answerTokens };
-  await preload(words);
+  // The first prompt must not wait for the tokenizer that counts it.
+  await Promise.all([preload(words), countTokens('Hello')]);
 
-  const server = createModelServer(source, words);
-  await once(server.listen(port, HOST), 'listening').catch((cause: NodeJS.ErrnoException) => {
-    const reason = cause.code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${cause.code})`;
-    throw new Error(`port ${port} ${reason}. Choose another with --port.`, { cause });
-  });
+  const server = createModelServer(source, words, flags.tool);
+  const url = await listen(server, port);
   const stopped = once(interruption(), 'abort');
-  const url = `http://${HOST}:${(server.address() as AddressInfo).port}`;
   console.log(url);
   printProgress(
     'chunks' in source
@@ -91,7 +88,7 @@ export function addServe(program: Command): void {
   program
     .command('serve')
     .description('Run a simulated model server on loopback, and print its URL.')
-    .option('--port <n>', 'the port (default: any free one)', numberIn({ min: 0, max: 65_535, whole: true }))
+    .option('--port <n>', 'the port (default: any free one)', readPort)
     .option('--ttft <ms>', `time to the first token (default: ${DEFAULT.ttftMs})`, numberIn(ranges.ttftMs))
     .option(
       '--rate <n>',
@@ -115,18 +112,23 @@ export function addServe(program: Command): void {
       new Option('--sample <name>', 'a bundled answer (default: prose)').choices(samples).conflicts('text'),
     )
     .option('--tokens <n>', 'cut or repeat the answer to this length', numberIn(ranges.answerTokens))
+    .option('--tool [name]', 'call this tool, or else the first, whenever a request offers it')
     .addHelpText(
       'after',
       `
-It accepts any key and any model name, and gives every request the same answer. The path chooses the format:
-  OpenAI      /v1/chat/completions, /v1/responses, /v1/models
-  Anthropic   /v1/messages, /v1/models
-  Gemini      /v1beta/models/NAME:streamGenerateContent, :generateContent, /v1beta/models
-  Ollama      /api/chat, /api/generate, /api/tags
+It accepts any key and any model name, and keeps to a request's token limit, JSON schema and
+choice of tool. The path chooses the format:
+  OpenAI      /v1/chat/completions, /v1/responses, /v1/responses/input_tokens, /v1/embeddings,
+              /v1/moderations, /v1/models
+  Anthropic   /v1/messages, /v1/messages/count_tokens, /v1/models
+  Gemini      /v1beta/models/NAME:streamGenerateContent, :generateContent, :countTokens,
+              :embedContent, :batchEmbedContents, /v1beta/models
+  Ollama      /api/chat, /api/generate, /api/embed, /api/embeddings, /api/tags
   Others      /ai-sdk-ui, /text
 
 Examples:
   streamgauge serve --port 8400 --ttft 600 --rate 40 --sample markdown
+  streamgauge serve --port 8400 --tool search_docs
   streamgauge serve --port 8400 --trace slow-report.json`,
     )
     .action(run);

@@ -2,9 +2,12 @@
 import { type IncomingMessage, type Server, type ServerResponse, createServer } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { type SimulatedFormat, type Source, type TextOptions, simulateFetch } from 'streamgauge/simulate';
+import { type Source, type TextOptions, simulateFetch } from 'streamgauge/simulate';
 import { catalogueAt } from './catalogue.js';
-import { type Ask, type Route, routeOf } from './routes.js';
+import { BadRequest, type Fields } from './fields.js';
+import { replyTo } from './reply.js';
+import { type Route, routeOf } from './routes.js';
+import { answerService } from './services.js';
 import { wholeReply } from './whole-reply.js';
 
 const LARGEST_REQUEST = 64 * 2 ** 20;
@@ -28,15 +31,14 @@ function allowAnyOrigin({ headers }: IncomingMessage, response: ServerResponse):
   response.setHeader('vary', 'origin');
 }
 
-/** `undefined` where the body is not JSON. */
-async function readAsk(request: IncomingMessage): Promise<Ask | undefined> {
+async function readBody(request: IncomingMessage): Promise<Fields> {
   let bytes = 0;
   request.on('data', ({ length }: Buffer) => (bytes += length) > LARGEST_REQUEST && request.destroy());
   const text = await readText(request);
   try {
-    return Object(JSON.parse(text || '{}')) as Ask;
+    return Object(JSON.parse(text || '{}')) as Fields;
   } catch {
-    return undefined;
+    throw new BadRequest('The request is not valid JSON.');
   }
 }
 
@@ -64,9 +66,7 @@ async function play(simulated: typeof fetch, route: Route, response: ServerRespo
   else sendError(response, 500, 'The replayed stream failed before its end.');
 }
 
-export function createModelServer(source: Source, words: TextOptions): Server {
-  const simulators: Partial<Record<SimulatedFormat, typeof fetch>> = {};
-
+export function createModelServer(source: Source, words: TextOptions, tool?: string | true): Server {
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     allowAnyOrigin(request, response);
     if (request.method === 'OPTIONS') return void response.writeHead(204).end();
@@ -74,19 +74,22 @@ export function createModelServer(source: Source, words: TextOptions): Server {
       return sendError(response, 413, 'The request is over 64 MiB.');
     }
     const url = new URL(`http://localhost${request.url}`);
-    const ask = await readAsk(request);
-    if (!ask) return sendError(response, 400, 'The request is not valid JSON.');
-    const route = routeOf(url, ask);
+    const body = await readBody(request);
+    const route = routeOf(url, body);
     if (route) {
-      const { format } = route;
-      return play((simulators[format] ??= simulateFetch(source, { ...words, format })), route, response);
+      const options = { ...words, ...(await replyTo(body, tool)), format: route.format };
+      return play(simulateFetch(source, options), route, response);
     }
-    const catalogue = catalogueAt(url.pathname);
-    if (catalogue) sendJson(response, 200, catalogue);
+    const json = (await answerService(url.pathname, body)) ?? catalogueAt(url.pathname);
+    if (json) sendJson(response, 200, json);
     else
       sendError(response, 404, `Nothing is at ${url.pathname}. "streamgauge serve --help" lists the paths.`);
   }
 
-  // It rejects where the client hangs up, or where a trace replays a broken connection.
-  return createServer((request, response) => void answer(request, response).catch(() => response.destroy()));
+  return createServer((request, response) => {
+    // It also rejects where the client hangs up, or where a trace replays a broken connection.
+    answer(request, response).catch((error: unknown) =>
+      error instanceof BadRequest ? sendError(response, 400, error.message) : response.destroy(),
+    );
+  });
 }

@@ -37,7 +37,7 @@ function openaiChat(chunks: ChatChunk[]): object | undefined {
 }
 
 function openaiResponses(events: { type: string; response?: object }[]): object | undefined {
-  return events.find(({ type }) => type === 'response.completed')?.response;
+  return events.find(({ type }) => type === 'response.completed' || type === 'response.incomplete')?.response;
 }
 
 interface AnthropicEvent {

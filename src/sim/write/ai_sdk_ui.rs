@@ -1,6 +1,6 @@
 //! The AI SDK's UI message stream.
 
-use super::{ERROR_MESSAGE, Quoted, Step, TOOL, Totals, Writer};
+use super::{Details, ERROR_MESSAGE, Quoted, Step, Totals, Writer};
 use crate::report::OutputKind::{self, Reasoning, ToolCall};
 use std::fmt::{self, Write};
 
@@ -23,32 +23,33 @@ impl AiSdkUi {
     }
 
     /// `dynamic`, because the page has no type for this tool.
-    fn tool(&self, out: &mut String, stage: &str, fields: &str) -> fmt::Result {
-        let call = format!(r#","toolCallId":"call_{}","dynamic":true{fields}"#, self.block);
+    fn tool(&self, out: &mut String, id: &str, stage: &str, fields: &str) -> fmt::Result {
+        let call = format!(r#","toolCallId":"call_{id}_{}","dynamic":true{fields}"#, self.block);
         event(out, &format!("tool-{stage}"), &call)
     }
 }
 
 impl Writer for AiSdkUi {
-    fn write(&mut self, step: Step, out: &mut String) -> fmt::Result {
+    fn write(&mut self, step: Step, details: &Details, out: &mut String) -> fmt::Result {
+        let (id, tool) = (&details.id, Quoted(&details.tool));
         match step {
             Step::Begin => event(out, "start", "").and(event(out, "start-step", "")),
             Step::Open(kind) => {
                 self.block += 1;
                 self.has_call = kind == ToolCall;
                 match kind {
-                    ToolCall => self.tool(out, "input-start", &format!(r#","toolName":"{TOOL}""#)),
+                    ToolCall => self.tool(out, id, "input-start", &format!(r#","toolName":{tool}"#)),
                     _ => self.text(out, kind, "start", ""),
                 }
             }
             Step::Delta(ToolCall, text) => {
-                self.tool(out, "input-delta", &format!(r#","inputTextDelta":{}"#, Quoted(text)))
+                self.tool(out, id, "input-delta", &format!(r#","inputTextDelta":{}"#, Quoted(text)))
             }
             Step::Delta(kind, text) => {
                 self.text(out, kind, "delta", &format!(r#","delta":{}"#, Quoted(text)))
             }
             Step::Close(ToolCall, input) => {
-                self.tool(out, "input-available", &format!(r#","toolName":"{TOOL}","input":{input}"#))
+                self.tool(out, id, "input-available", &format!(r#","toolName":{tool},"input":{input}"#))
             }
             Step::Close(kind, _) => self.text(out, kind, "end", ""),
             Step::ToolWait if self.has_call => Ok(()),
@@ -56,17 +57,18 @@ impl Writer for AiSdkUi {
                 self.block += 1;
                 self.tool(
                     out,
+                    id,
                     "input-available",
-                    &format!(r#","toolName":"{TOOL}","input":{{}},"providerExecuted":true"#),
+                    &format!(r#","toolName":{tool},"input":{{}},"providerExecuted":true"#),
                 )
             }
             Step::ToolResult => {
                 self.has_call = false;
-                self.tool(out, "output-available", r#","output":{}"#)?;
+                self.tool(out, id, "output-available", r#","output":{}"#)?;
                 event(out, "finish-step", "").and(event(out, "start-step", ""))
             }
-            Step::Finish(Totals { calls_tool, .. }) => {
-                let reason = if calls_tool { "tool-calls" } else { "stop" };
+            Step::Finish(Totals { stop, .. }) => {
+                let reason = stop.named(["stop", "tool-calls", "length"]);
                 event(out, "finish-step", "")?;
                 event(out, "finish", &format!(r#","finishReason":"{reason}""#))?;
                 out.write_str("data: [DONE]\n\n")

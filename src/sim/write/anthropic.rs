@@ -1,6 +1,6 @@
 //! Anthropic's Messages. A tool wait is a web search that the server runs.
 
-use super::{ERROR_MESSAGE, MODEL, Quoted, Step, TOOL, Totals, Writer};
+use super::{Details, ERROR_MESSAGE, MODEL, Quoted, Step, Totals, Writer};
 use crate::report::OutputKind::{Answer, Reasoning, ToolCall};
 use std::fmt::{self, Write};
 
@@ -44,21 +44,22 @@ impl Anthropic {
 }
 
 impl Writer for Anthropic {
-    fn write(&mut self, step: Step, out: &mut String) -> fmt::Result {
-        let block = self.block;
+    fn write(&mut self, step: Step, details: &Details, out: &mut String) -> fmt::Result {
+        let (block, id, tool) = (self.block, &details.id, Quoted(&details.tool));
         match step {
             Step::Begin => {
                 let head =
-                    format!(r#""id":"msg_simulated","type":"message","role":"assistant","model":"{MODEL}""#);
+                    format!(r#""id":"msg_{id}","type":"message","role":"assistant","model":"{MODEL}""#);
                 let state = r#""content":[],"stop_reason":null,"stop_sequence":null"#;
-                let usage = r#""usage":{"input_tokens":0,"output_tokens":0}"#;
+                let usage =
+                    format!(r#""usage":{{"input_tokens":{},"output_tokens":0}}"#, details.prompt_tokens);
                 event(out, "message_start", &format!(r#","message":{{{head},{state},{usage}}}"#))
             }
             Step::Open(Answer) => self.start(out, r#""type":"text","text":"""#),
             Step::Open(Reasoning) => self.start(out, r#""type":"thinking","thinking":"","signature":"""#),
             Step::Open(ToolCall) => self.start(
                 out,
-                &format!(r#""type":"tool_use","id":"toolu_{block}","name":"{TOOL}","input":{{}}"#),
+                &format!(r#""type":"tool_use","id":"toolu_{id}_{block}","name":{tool},"input":{{}}"#),
             ),
             Step::Delta(Answer, text) => self.delta(out, "text", "text", text),
             Step::Delta(Reasoning, text) => self.delta(out, "thinking", "thinking", text),
@@ -70,17 +71,18 @@ impl Writer for Anthropic {
                 self.stop(out)
             }
             Step::ToolWait => {
-                let call = format!(r#""id":"srvtoolu_{block}","name":"web_search","input":{{}}"#);
+                let call = format!(r#""id":"srvtoolu_{id}_{block}","name":"web_search","input":{{}}"#);
                 self.start(out, &format!(r#""type":"server_tool_use",{call}"#))?;
                 self.stop(out)
             }
             Step::ToolResult => {
-                let result = format!(r#""tool_use_id":"srvtoolu_{}","content":[]"#, block.saturating_sub(1));
+                let result =
+                    format!(r#""tool_use_id":"srvtoolu_{id}_{}","content":[]"#, block.saturating_sub(1));
                 self.start(out, &format!(r#""type":"web_search_tool_result",{result}"#))?;
                 self.stop(out)
             }
-            Step::Finish(Totals { output, calls_tool, .. }) => {
-                let reason = if calls_tool { "tool_use" } else { "end_turn" };
+            Step::Finish(Totals { output, stop, .. }) => {
+                let reason = stop.named(["end_turn", "tool_use", "max_tokens"]);
                 let delta = format!(r#"{{"stop_reason":"{reason}","stop_sequence":null}}"#);
                 event(
                     out,

@@ -1,6 +1,6 @@
 //! A response's bytes and when each is due. They are written as they are asked for, so a long run starts at once.
 
-use super::{SimulatedFormat, Step, Totals, Writer};
+use super::{Details, SimulatedFormat, Step, Stop, Totals, Writer};
 use crate::report::OutputKind;
 use crate::sim::run::{Ending, Run};
 use crate::units::Millis;
@@ -11,6 +11,7 @@ const LONGEST_READ: usize = 1 << 20;
 pub struct Body {
     run: Run,
     format: SimulatedFormat,
+    details: Details,
     writer: Box<dyn Writer>,
     /// The next piece to write.
     next: usize,
@@ -24,10 +25,15 @@ pub struct Body {
 
 impl Body {
     pub fn new(run: Run, format: SimulatedFormat) -> Self {
+        Self::with_details(run, format, Details::default())
+    }
+
+    pub fn with_details(run: Run, format: SimulatedFormat, details: Details) -> Self {
         let (writer, held_until) = (format.writer(), run.headers_at);
         let mut body = Self {
             run,
             format,
+            details,
             writer,
             next: 0,
             block_from: 0,
@@ -36,7 +42,7 @@ impl Body {
             held_until,
         };
         // Writing to a String cannot fail.
-        let _ = body.writer.write(Step::Begin, &mut body.held);
+        let _ = body.writer.write(Step::Begin, &body.details, &mut body.held);
         body.fill();
         body
     }
@@ -80,9 +86,9 @@ impl Body {
     }
 
     fn write_next(&mut self) {
-        let Self { run, writer, held, .. } = self;
+        let Self { run, details, writer, held, .. } = self;
         let mut write = |step| {
-            let _ = writer.write(step, held);
+            let _ = writer.write(step, details, held);
         };
         let before = self.next.checked_sub(1).and_then(|index| run.pieces.get(index)).map(|piece| piece.kind);
         let Some(piece) = run.pieces.get(self.next) else {
@@ -93,7 +99,11 @@ impl Body {
                         + tokens(OutputKind::Reasoning)
                         + tokens(OutputKind::ToolCall),
                     reasoning: tokens(OutputKind::Reasoning),
-                    calls_tool: before == Some(Some(OutputKind::ToolCall)),
+                    stop: match before {
+                        _ if run.is_at_limit => Stop::TokenLimit,
+                        Some(Some(OutputKind::ToolCall)) => Stop::ToolCall,
+                        _ => Stop::End,
+                    },
                 })),
                 Ending::InStream => write(Step::Error),
                 Ending::Network | Ending::Truncated => {}

@@ -1,6 +1,6 @@
 //! Gemini's `streamGenerateContent` with `alt=sse`.
 
-use super::{ERROR_MESSAGE, MODEL, Quoted, Step, TOOL, Totals, Writer};
+use super::{Details, ERROR_MESSAGE, MODEL, Quoted, Step, Totals, Writer};
 use crate::report::OutputKind::{Answer, Reasoning, ToolCall};
 use std::fmt::{self, Write};
 
@@ -29,24 +29,27 @@ fn part(out: &mut String, part: &str, finish: &str, usage: &str) -> fmt::Result 
 }
 
 impl Writer for Gemini {
-    fn write(&mut self, step: Step, out: &mut String) -> fmt::Result {
+    fn write(&mut self, step: Step, details: &Details, out: &mut String) -> fmt::Result {
+        let (tool, prompt) = (Quoted(&details.tool), details.prompt_tokens);
         match step {
             Step::Delta(Answer, text) => part(out, &format!(r#""text":{}"#, Quoted(text)), "", ""),
             Step::Delta(Reasoning, text) => {
                 part(out, &format!(r#""text":{},"thought":true"#, Quoted(text)), "", "")
             }
             Step::Close(ToolCall, arguments) => {
-                part(out, &format!(r#""functionCall":{{"name":"{TOOL}","args":{arguments}}}"#), "", "")
+                part(out, &format!(r#""functionCall":{{"name":{tool},"args":{arguments}}}"#), "", "")
             }
-            Step::Finish(Totals { output, reasoning, .. }) => {
+            Step::Finish(Totals { output, reasoning, stop }) => {
                 let counts = format!(
                     r#""candidatesTokenCount":{},"thoughtsTokenCount":{reasoning}"#,
                     output - reasoning
                 );
                 let usage = format!(
-                    r#","usageMetadata":{{"promptTokenCount":0,{counts},"totalTokenCount":{output}}}"#
+                    r#","usageMetadata":{{"promptTokenCount":{prompt},{counts},"totalTokenCount":{}}}"#,
+                    prompt + output
                 );
-                part(out, r#""text":"""#, r#","finishReason":"STOP""#, &usage)
+                let reason = stop.named(["STOP", "STOP", "MAX_TOKENS"]);
+                part(out, r#""text":"""#, &format!(r#","finishReason":"{reason}""#), &usage)
             }
             Step::Error => write!(out, "data: {}\r\n\r\n", error(503)),
             _ => Ok(()),

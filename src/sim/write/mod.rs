@@ -16,7 +16,6 @@ use serde::Deserialize;
 use std::fmt::{self, Display, Write};
 
 const MODEL: &str = "simulated";
-const TOOL: &str = "simulated_tool";
 const ERROR_MESSAGE: &str = "A simulated failure.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -29,6 +28,22 @@ pub enum SimulatedFormat {
     Ollama,
     AiSdkUi,
     Text,
+}
+
+/// What one response says besides its output.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Details {
+    /// Letters and digits. Every id in the response holds it, because apps key their messages by those.
+    pub id: String,
+    /// The name that its tool calls have.
+    pub tool: String,
+    pub prompt_tokens: u32,
+}
+
+impl Default for Details {
+    fn default() -> Self {
+        Self { id: "simulated".into(), tool: "simulated_tool".into(), prompt_tokens: 0 }
+    }
 }
 
 impl SimulatedFormat {
@@ -81,19 +96,36 @@ enum Step<'a> {
 struct Totals {
     output: u32,
     reasoning: u32,
-    /// The stream ends on a call that the client must run.
-    calls_tool: bool,
+    stop: Stop,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Stop {
+    End,
+    /// On a call that the client must run.
+    ToolCall,
+    TokenLimit,
+}
+
+impl Stop {
+    fn named(self, [end, tool_call, token_limit]: [&'static str; 3]) -> &'static str {
+        match self {
+            Self::End => end,
+            Self::ToolCall => tool_call,
+            Self::TokenLimit => token_limit,
+        }
+    }
 }
 
 trait Writer {
-    fn write(&mut self, step: Step, out: &mut String) -> fmt::Result;
+    fn write(&mut self, step: Step, details: &Details, out: &mut String) -> fmt::Result;
 }
 
 /// Plain text has room for the answer alone.
 struct PlainText;
 
 impl Writer for PlainText {
-    fn write(&mut self, step: Step, out: &mut String) -> fmt::Result {
+    fn write(&mut self, step: Step, _: &Details, out: &mut String) -> fmt::Result {
         if let Step::Delta(OutputKind::Answer, text) = step {
             out.push_str(text);
         }

@@ -1,6 +1,6 @@
 //! OpenAI's Chat Completions, with reasoning in `reasoning_content` as compatible servers send it.
 
-use super::{ERROR_MESSAGE, MODEL, Quoted, Step, TOOL, Totals, Writer};
+use super::{Details, ERROR_MESSAGE, MODEL, Quoted, Step, Totals, Writer};
 use crate::report::OutputKind::{Answer, Reasoning, ToolCall};
 use std::fmt::{self, Arguments, Write};
 
@@ -18,8 +18,8 @@ pub fn error(status: u16) -> String {
     format!(r#"{{"error":{{"message":"{ERROR_MESSAGE}","type":"{kind}","param":null,"code":{code}}}}}"#)
 }
 
-fn chunk(out: &mut String, delta: Arguments, finish: &str, usage: Arguments) -> fmt::Result {
-    write!(out, r#"data: {{"id":"chatcmpl-simulated","object":"chat.completion.chunk","created":0,"#)?;
+fn chunk(out: &mut String, id: &str, delta: Arguments, finish: &str, usage: Arguments) -> fmt::Result {
+    write!(out, r#"data: {{"id":"chatcmpl-{id}","object":"chat.completion.chunk","created":0,"#)?;
     write!(
         out,
         r#""model":"{MODEL}","choices":[{{"index":0,"delta":{{{delta}}},"finish_reason":{finish}}}]"#
@@ -27,13 +27,10 @@ fn chunk(out: &mut String, delta: Arguments, finish: &str, usage: Arguments) -> 
     write!(out, "{usage}}}\n\n")
 }
 
-fn delta(out: &mut String, fields: Arguments) -> fmt::Result {
-    chunk(out, fields, "null", format_args!(""))
-}
-
 impl Writer for OpenaiChat {
-    fn write(&mut self, step: Step, out: &mut String) -> fmt::Result {
-        let index = self.calls;
+    fn write(&mut self, step: Step, details: &Details, out: &mut String) -> fmt::Result {
+        let (index, id, tool) = (self.calls, &details.id, Quoted(&details.tool));
+        let delta = |out: &mut String, fields: Arguments| chunk(out, id, fields, "null", format_args!(""));
         match step {
             Step::Begin => delta(out, format_args!(r#""role":"assistant","content":"""#)),
             Step::Delta(Answer, text) => delta(out, format_args!(r#""content":{}"#, Quoted(text))),
@@ -41,10 +38,10 @@ impl Writer for OpenaiChat {
                 delta(out, format_args!(r#""reasoning_content":{}"#, Quoted(text)))
             }
             Step::Open(ToolCall) => {
-                let function = format!(r#""type":"function","function":{{"name":"{TOOL}","arguments":""}}"#);
+                let function = format!(r#""type":"function","function":{{"name":{tool},"arguments":""}}"#);
                 delta(
                     out,
-                    format_args!(r#""tool_calls":[{{"index":{index},"id":"call_{index}",{function}}}]"#),
+                    format_args!(r#""tool_calls":[{{"index":{index},"id":"call_{id}_{index}",{function}}}]"#),
                 )
             }
             Step::Delta(ToolCall, text) => {
@@ -58,11 +55,13 @@ impl Writer for OpenaiChat {
                 self.calls += 1;
                 Ok(())
             }
-            Step::Finish(Totals { output, calls_tool, .. }) => {
-                let reason = if calls_tool { r#""tool_calls""# } else { r#""stop""# };
-                let usage =
-                    format!(r#""prompt_tokens":0,"completion_tokens":{output},"total_tokens":{output}"#);
-                chunk(out, format_args!(""), reason, format_args!(r#","usage":{{{usage}}}"#))?;
+            Step::Finish(Totals { output, stop, .. }) => {
+                let reason = Quoted(stop.named(["stop", "tool_calls", "length"])).to_string();
+                let (prompt, total) = (details.prompt_tokens, details.prompt_tokens + output);
+                let usage = format!(
+                    r#""prompt_tokens":{prompt},"completion_tokens":{output},"total_tokens":{total}"#
+                );
+                chunk(out, id, format_args!(""), &reason, format_args!(r#","usage":{{{usage}}}"#))?;
                 out.write_str("data: [DONE]\n\n")
             }
             Step::Error => write!(out, "data: {}\n\n", error(500)),

@@ -1,12 +1,15 @@
 //! OpenAI's Responses. Reasoning comes as a summary, and a tool wait is a web search that the server runs.
 
-use super::{ERROR_MESSAGE, MODEL, Quoted, Step, TOOL, Totals, Writer};
+use super::{Details, ERROR_MESSAGE, MODEL, Quoted, Step, Stop, Totals, Writer};
 use crate::report::OutputKind::{self, Answer, Reasoning, ToolCall};
 use std::fmt::{self, Write};
 
 #[derive(Default)]
 pub struct OpenaiResponses {
+    details: Details,
     sequence: u32,
+    /// The id of the item that is being written.
+    item_id: String,
     /// The finished items, which the last event repeats.
     items: Vec<String>,
 }
@@ -36,7 +39,10 @@ impl OpenaiResponses {
     }
 
     fn response(&mut self, out: &mut String, name: &str, status: &str, fields: &str) -> fmt::Result {
-        let head = format!(r#""id":"resp_simulated","object":"response","created_at":0,"model":"{MODEL}""#);
+        let head = format!(
+            r#""id":"resp_{}","object":"response","created_at":0,"model":"{MODEL}""#,
+            self.details.id
+        );
         let output = self.items.join(",");
         let response = format!(r#","response":{{{head},"status":"{status}","output":[{output}]{fields}}}"#);
         self.event(out, &format!("response.{name}"), &response)
@@ -44,7 +50,7 @@ impl OpenaiResponses {
 
     fn in_item(&mut self, out: &mut String, name: &str, stage: &str, fields: &str) -> fmt::Result {
         let index = self.items.len();
-        let fields = format!(r#","item_id":"item_{index}","output_index":{index}{fields}"#);
+        let fields = format!(r#","item_id":"{}","output_index":{index}{fields}"#, self.item_id);
         self.event(out, &format!("response.{name}.{stage}"), &fields)
     }
 
@@ -52,19 +58,22 @@ impl OpenaiResponses {
     fn item(&mut self, out: &mut String, kind: Option<OutputKind>, text: Option<&str>) -> fmt::Result {
         let index = self.items.len();
         let parts = |kind| text.map(|text| part(kind, text)).unwrap_or_default();
-        let fields = match kind {
-            Some(Answer) => format!(r#""type":"message","role":"assistant","content":[{}]"#, parts(Answer)),
-            Some(Reasoning) => format!(r#""type":"reasoning","summary":[{}]"#, parts(Reasoning)),
+        let (id, tool) = (&self.details.id, Quoted(&self.details.tool));
+        let (prefix, fields) = match kind {
+            Some(Answer) => {
+                ("msg", format!(r#""type":"message","role":"assistant","content":[{}]"#, parts(Answer)))
+            }
+            Some(Reasoning) => ("rs", format!(r#""type":"reasoning","summary":[{}]"#, parts(Reasoning))),
             Some(ToolCall) => {
                 let arguments = Quoted(text.unwrap_or_default());
-                format!(
-                    r#""type":"function_call","call_id":"call_{index}","name":"{TOOL}","arguments":{arguments}"#
-                )
+                let call = format!(r#""call_id":"call_{id}_{index}","name":{tool},"arguments":{arguments}"#);
+                ("fc", format!(r#""type":"function_call",{call}"#))
             }
-            None => r#""type":"web_search_call","action":{"type":"search","query":""}"#.into(),
+            None => ("ws", r#""type":"web_search_call","action":{"type":"search","query":""}"#.into()),
         };
+        self.item_id = format!("{prefix}_{id}_{index}");
         let (stage, status) = if text.is_some() { ("done", "completed") } else { ("added", "in_progress") };
-        let item = format!(r#"{{"id":"item_{index}",{fields},"status":"{status}"}}"#);
+        let item = format!(r#"{{"id":"{}",{fields},"status":"{status}"}}"#, self.item_id);
         self.event(
             out,
             &format!("response.output_item.{stage}"),
@@ -93,9 +102,12 @@ impl OpenaiResponses {
 }
 
 impl Writer for OpenaiResponses {
-    fn write(&mut self, step: Step, out: &mut String) -> fmt::Result {
+    fn write(&mut self, step: Step, details: &Details, out: &mut String) -> fmt::Result {
         match step {
-            Step::Begin => self.response(out, "created", "in_progress", ""),
+            Step::Begin => {
+                self.details = details.clone();
+                self.response(out, "created", "in_progress", "")
+            }
             Step::Open(kind) => {
                 self.item(out, Some(kind), None)?;
                 self.part(out, kind, "added", "")
@@ -115,13 +127,19 @@ impl Writer for OpenaiResponses {
                 self.in_item(out, "web_search_call", "completed", "")?;
                 self.item(out, None, Some(""))
             }
-            Step::Finish(Totals { output, reasoning, .. }) => {
-                let input = r#""input_tokens":0,"input_tokens_details":{"cached_tokens":0}"#;
+            Step::Finish(Totals { output, reasoning, stop }) => {
+                let (prompt, total) = (details.prompt_tokens, details.prompt_tokens + output);
+                let input =
+                    format!(r#""input_tokens":{prompt},"input_tokens_details":{{"cached_tokens":0}}"#);
                 let details = format!(r#""output_tokens_details":{{"reasoning_tokens":{reasoning}}}"#);
                 let usage = format!(
-                    r#","usage":{{{input},"output_tokens":{output},{details},"total_tokens":{output}}}"#
+                    r#","usage":{{{input},"output_tokens":{output},{details},"total_tokens":{total}}}"#
                 );
-                self.response(out, "completed", "completed", &usage)
+                if stop != Stop::TokenLimit {
+                    return self.response(out, "completed", "completed", &usage);
+                }
+                let cause = r#","incomplete_details":{"reason":"max_output_tokens"}"#;
+                self.response(out, "incomplete", "incomplete", &(usage + cause))
             }
             Step::Error => {
                 let cause = format!(r#""code":"server_error","message":"{ERROR_MESSAGE}""#);
