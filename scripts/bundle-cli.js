@@ -1,7 +1,13 @@
-// Bundles the command. It imports the library by its public name, and no file of the library imports it.
+// Bundles the command, and the script that `streamgauge/playwright` injects. No file of the library imports either.
 import { build } from 'esbuild';
 import { join } from 'node:path';
 import { dist, root } from './paths.js';
+
+/** Gives the imports that match a pattern another target. */
+const redirecting = (...rules) => ({
+  name: 'redirecting',
+  setup: (bundler) => rules.forEach(([filter, target]) => bundler.onResolve({ filter }, () => target)),
+});
 
 /** Needs the library in `dist/` first. */
 export async function bundleCli() {
@@ -14,6 +20,23 @@ export async function bundleCli() {
     platform: 'node',
     format: 'esm',
     packages: 'external',
+    plugins: [redirecting([/^(\.\.\/)+gate\.js$/, { path: './gate.js', external: true }])],
+  });
+  await build({
+    ...shared,
+    entryPoints: [join(root, 'js', 'playwright', 'in-page.ts')],
+    outfile: join(dist, 'injected.js'),
+    format: 'iife',
+    minify: true,
+    // `sideEffects` in package.json speaks of dist/, and would drop the lines of js/index.ts.
+    ignoreAnnotations: true,
+    plugins: [
+      redirecting(
+        [/\/(runtime|warm-up)\.js$/, { path: join(root, 'js', 'playwright', 'remote-session.ts') }],
+        // The page never gets as far as loading these.
+        [/^\.\.?\/(tokenizer|stats)\.js$/, { external: true }],
+      ),
+    ],
   });
   await build({
     ...shared,

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { type Report, type SavedReport, analyze } from 'streamgauge';
 import { identifyFile } from 'streamgauge/export';
 import { DELIVERIES, describeOutcome } from 'streamgauge/views';
-import { FIGURES, valueAt } from './figures.js';
+import { FIGURES, valueAt } from '../gate.js';
 import { readInput } from './files.js';
 import { findingBlocks, missingRateBlocks, phaseBlocks } from './output/diagnosis.js';
 import { print, printJson } from './output/terminal.js';

@@ -158,3 +158,15 @@ export function readReport(value: unknown, place: string): SavedReport {
   const { trace, ...report } = check(reportSchema, value, place);
   return withTotals(trace ? { ...report, trace } : report);
 }
+
+function pathsIn(schema: z.core.$ZodType, path: string[]): string[] {
+  const { def } = (schema as z.core.$ZodTypes)._zod;
+  if (def.type === 'default' || def.type === 'nullable') return pathsIn(def.innerType, path);
+  if (def.type === 'record') return pathsIn(def.valueType, [...path, '*']);
+  if (def.type === 'object')
+    return Object.entries(def.shape).flatMap(([name, field]) => pathsIn(field, [...path, name]));
+  return def.type === 'number' || def.type === 'array' ? [path.join('.')] : [];
+}
+
+/** The path of each number and list that a report can have, such as `timing.endMs` or `timing.marks.*`. */
+export const numberPaths = (): string[] => pathsIn(reportSchema, []);

@@ -5,7 +5,9 @@
 
 use super::Verdict;
 use super::bootstrap::interval;
+use super::distribution::sorted;
 use super::values::Values;
+use crate::units::percentile;
 use serde::{Deserialize, Serialize};
 
 /// A median must move by more than this share of its baseline.
@@ -65,6 +67,21 @@ pub fn gate(baseline: Vec<f64>, present: Vec<f64>, scale: Scale) -> Option<GateC
     Some(GateChange { difference, interval: (low, high), verdict })
 }
 
+/// What a budget is held to: by nearest rank, so 0 is the least value and 100 the greatest.
+pub fn percentile_of(values: Vec<f64>, percent: usize) -> Option<f64> {
+    percentile(&sorted(values), percent)
+}
+
+/// Whether replies of these lengths are too short to be compared with the baseline's. A page that shows
+/// "Something went wrong" as its answer is fast, and it may do so in only a few runs.
+pub fn is_far_shorter(baseline: Vec<f64>, present: Vec<f64>) -> bool {
+    let (baseline, present) = (sorted(baseline), sorted(present));
+    [0, 50].into_iter().any(|percent| {
+        let lengths = percentile(&baseline, percent).zip(percentile(&present, percent));
+        lengths.is_some_and(|(before, now)| now < before / 2.0)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::Scale::{Count, LayoutShift, Rate, Time};
@@ -110,6 +127,28 @@ mod tests {
         let disturbed = [&around(400.0)[..6], &[3000.0]].concat();
         assert_eq!(gate(disturbed.clone(), around(600.0), Time).unwrap().verdict, Worse);
         assert_eq!(gate(around(400.0), disturbed, Time).unwrap().verdict, Unclear);
+    }
+
+    #[test]
+    fn a_budget_takes_its_percentile_by_nearest_rank() {
+        let values: Vec<f64> = (1..=20).rev().map(f64::from).collect();
+        let found = [0, 50, 95, 96, 100].map(|percent| percentile_of(values.clone(), percent));
+        assert_eq!(found, [1.0, 10.0, 19.0, 20.0, 20.0].map(Some));
+        assert_eq!(percentile_of(vec![], 50), None);
+    }
+
+    #[test]
+    fn replies_are_far_shorter_under_half_the_median_or_half_the_shortest() {
+        let baseline = [60.0, 100.0, 120.0, 150.0, 200.0];
+        for (present, expected) in [
+            (&[40.0, 70.0, 80.0][..], false),
+            (&[50.0, 55.0, 200.0], true),
+            (&[5.0, 120.0, 120.0, 120.0], true),
+            (&[900.0], false),
+            (&[], false),
+        ] {
+            assert_eq!(is_far_shorter(baseline.to_vec(), present.to_vec()), expected, "{present:?}");
+        }
     }
 
     #[test]

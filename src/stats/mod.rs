@@ -26,7 +26,7 @@ pub use causes::{Cause, CauseChange};
 pub use change::{Change, Difference, Verdict};
 pub use comparison::{CompareOptions, Comparison, compare};
 pub use distribution::Distribution;
-pub use gate::{GateChange, Scale, gate};
+pub use gate::{GateChange, Scale, gate, is_far_shorter, percentile_of};
 pub use grouping::{Grouping, UnknownGrouping};
 pub use metric::Metric;
 pub use notice::{Notice, NoticeCode};

@@ -1,13 +1,14 @@
 // `streamgauge audit` on pages that do not have the tag. benches/gate.js tries the gate's timing.
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { readReports } from '../../dist/export.js';
 import { locate } from '../../scripts/browsers.js';
+import { root } from '../../scripts/paths.js';
 import { chatPage, startServe, streamgauge } from '../support/cli.js';
 import { temporaryFolder } from '../support/programs.js';
-import { serve } from '../support/server.js';
+import { freePort, serve } from '../support/server.js';
 
 const [model, site] = await Promise.all([startServe('--ttft', 200, '--rate', 100, '--tokens', 30), serve()]);
 after(() => Promise.all([model.close(), site.close()]));
@@ -128,20 +129,80 @@ test('Ctrl-C keeps what was measured and leaves no browser, and the file then ga
   assert.doesNotMatch(read('audit.html'), /<script|\b(src|href)=|url\(/);
 });
 
-test('what cannot be measured gives status 2, the cause, the next step and a screenshot', async () => {
+test('a configuration starts a real app on serve, sets two pages side by side, and fails the terse one', async () => {
+  const [modelPort, PORT] = [await freePort(), await freePort()];
+  const [served, app] = [modelPort, PORT].map((port) => `http://127.0.0.1:${port}`);
+  const node = (path) => `"${process.execPath}" "${join(root, path)}"`;
+  const config = {
+    start: [
+      {
+        command: `${node('dist/cli.js')} serve --port ${modelPort} --ttft 20 --rate 200 --tokens 40 --tool`,
+        url: served,
+      },
+      { command: node('tests/support/retrieval-app.js'), env: { PORT, OPENAI_BASE_URL: `${served}/v1` } },
+    ],
+    pages: [
+      { name: 'Main', url: `${app}/private-chat` },
+      { name: 'New <b>', url: `${app}/terse`, budgets: ['backendSteps.retrieval<=60s'] },
+    ],
+    baseline: 'Main',
+    prompts: ['Why is the sky blue?'],
+    warn: ['p95(timing.visibleLatencyMs)<=1'],
+    root: '#log',
+    ignore: '/telemetry',
+    runs: 50,
+    ...{ json: 'two.json', markdown: 'two.md', html: 'two.html', devtools: 'profile.json' },
+  };
+  mkdirSync(join(cwd, 'app'));
+  writeFileSync(join(cwd, 'app/audit.json'), JSON.stringify(config));
+  const { status, stdout, stderr } = await streamgauge(['audit', '--config', 'app/audit.json', '--runs', 2], {
+    cwd,
+    env: { CHROME_PATH: locate('chromium') },
+  });
+  assert.equal(status, 1, stderr);
+  const { reports, reasons, warnings } = JSON.parse(read('app/two.json'));
+  assert.deepEqual(
+    reports.map(({ labels, tokens }) => `${labels.page} ${labels.run}: ${tokens.answer}`),
+    ['Main 1: 40', 'New <b> 1: 12', 'New <b> 2: 12', 'Main 2: 40'],
+  );
+  assert.match(reasons[0], /^In New <b>: The reply is far shorter than the baseline/);
+  assert.doesNotMatch(reasons.join(), /budget/);
+  assert.match(warnings[0], /^In New <b>: The budget p95.* was missed/);
+  assert.match(
+    stdout,
+    /^Median +Main +New <b> +Change.*^Backend: retrieval +\d.*<= 60000 +met .*<= 1 +warning/ms,
+  );
+  assert.match(
+    read('app/two.html'),
+    /<th scope="col">Main<\/th><th scope="col">New &lt;b&gt;.*in Main.*<svg/s,
+  );
+  assert.match(read('app/two.html'), /private-chat/);
+  assert.doesNotMatch(read('app/two.md'), /private-chat|terse/);
+
+  const { traceEvents } = JSON.parse(read('app/profile.json'));
+  assert.ok(
+    traceEvents.some(({ args }) => args?.data?.trackGroup === 'streamgauge' && args.data.track === 'Replies'),
+  );
+  assert.ok(traceEvents.some(({ name }) => name === 'ProfileChunk'));
+  for (const url of [served, app]) await assert.rejects(fetch(url), 'what was started has been ended');
+});
+
+test('what cannot be measured gives status 2, the cause and a screenshot', async () => {
   site.routes['/login'] = '<form><input name="who"><input type="password"></form>';
-  site.routes['/mute'] =
-    `<input onkeydown="if (event.key === 'Enter') { value = ''; throw Error('no model') }">`;
-  for (const [path, cause] of [
-    ['/login', /no text box was found\. Name it with --input/],
-    ['/mute', /no answer was seen.*--timeout.*The page threw: no model/s],
-  ]) {
-    const { status, stderr } = await audit(path, ['--timeout', 4, '--screenshot', `.${path}.png`]);
-    assert.equal(status, 2);
-    assert.match(stderr, cause);
-    assert.ok(stderr.includes(`${path}.png`) && existsSync(join(cwd, `${path}.png`)));
-  }
-  const { status, stderr } = await audit('/plain', ['--budget', 'timing.firstText<=250']);
+  const { status, stderr } = await audit('/login', ['--timeout', 4, '--screenshot', 'login.png']);
   assert.equal(status, 2);
-  assert.match(stderr, /a report has no number at timing\.firstText/);
+  assert.match(stderr, /no text box was found\. Name it with --input.*login\.png/s);
+  assert.ok(existsSync(join(cwd, 'login.png')));
+
+  const crash = `export default async (page) => {
+    const session = await page.context().newCDPSession(page);
+    await page.exposeFunction('crash', () => void session.send('Page.crash').catch(String));
+    await page.evaluate("addEventListener('keydown', () => crash())");
+  };`;
+  writeFileSync(join(cwd, 'crash.mjs'), crash);
+  const crashed = await audit('/plain', ['--setup', 'crash.mjs']);
+  assert.deepEqual(
+    [crashed.status, crashed.stderr],
+    [2, 'error: the page crashed. It may have run out of memory.\n'],
+  );
 });

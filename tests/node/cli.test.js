@@ -7,7 +7,7 @@ import { readReports } from '../../dist/export.js';
 import { dist, root } from '../../scripts/paths.js';
 import { startServe, streamgauge } from '../support/cli.js';
 import { temporaryFolder } from '../support/programs.js';
-import { serve } from '../support/server.js';
+import { freePort, serve } from '../support/server.js';
 
 const cwd = temporaryFolder();
 const model = await startServe('--ttft', 5, '--rate', 500, '--tokens', 30);
@@ -70,10 +70,27 @@ test('a key goes from the environment to its endpoint, and is never printed', as
 test('a wrong argument gives status 2 and its cause, before any browser starts', async () => {
   writeFileSync(join(cwd, 'other.json'), '{ "name": "app" }');
   const audit = (...args) => ['audit', model.url, '--browser', 'no-such-browser', ...args];
+  const unused = `http://127.0.0.1:${await freePort()}`;
+  let files = 0;
+  function configured(config) {
+    writeFileSync(join(cwd, `config-${++files}.json`), JSON.stringify(config));
+    return ['audit', '--config', `config-${files}.json`];
+  }
   const cases = [
     [['audit', 'chat.example'], /must start with http/],
     [audit('--runs', 'many'), /--runs.*must be a number/],
     [audit('--budget', 'screen.longestFreezeMs=250'), /Write a field, then <=/],
+    [audit('--warn', 'p95(timing.firstText)<=250'), /no number at timing\.firstText/],
+    [['audit'], /give the URL of a chat page/],
+    [audit('--config', 'other.json'), /other\.json: it cannot have "name"\. It may have: pages, /],
+    [configured({ runs: 0 }), /"runs" cannot be 0\. It must be from 1/],
+    [configured({ network: '5g' }), /"network" cannot be 5g.*slow-4g/],
+    [
+      configured({ pages: [{ url: model.url, budgets: ['findings.slow<=0'] }] }),
+      /no number at findings\.slow/,
+    ],
+    [configured({ pages: [model.url], start: 'exit 0' }), /answers before "exit 0" was run/],
+    [configured({ pages: [unused], start: 'echo No build && exit 3' }), /status 3\.\nNo build/],
     [audit('--baseline', 'gone.json'), /gone\.json: there is no such file/],
     [audit('--storage-state', 'other.json'), /other\.json: it is not a storage state/],
     [audit('--html', '.'), /cannot write \.: it is a folder/],
@@ -93,7 +110,7 @@ test('the docs name only options that the help has', async () => {
   const helps = await Promise.all(commands.map((name) => streamgauge([name, '--help'])));
   for (const { status, stdout } of helps) assert.deepEqual([status, /^Examples?:/m.test(stdout)], [0, true]);
   const help = helps.map(({ stdout }) => stdout).join('');
-  const named = readFileSync(join(root, 'docs/cli.md'), 'utf8').match(/(?<=[ `])--[a-z][a-z-]+/g);
+  const named = readFileSync(join(root, 'docs/cli.md'), 'utf8').match(/(?<=[ `])--(?!no )[a-z][a-z-]+/g);
   assert.deepEqual(
     named.filter((option) => !help.includes(option)),
     [],

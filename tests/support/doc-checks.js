@@ -134,7 +134,7 @@ export async function syntaxFaults(page) {
 export function optionFaults(page) {
   const code = page.ofType('code', 'codespan').filter(({ lang }) => lang !== 'text');
   const calls = code.flatMap(({ text }) => [
-    ...text.replaceAll('\\\n', '').matchAll(/(?:^|npx )streamgauge ([a-z]+)(.*)/gm),
+    ...text.replaceAll('\\\n', '').matchAll(/(?:^|npx (?:--no (?:-- )?)?)streamgauge ([a-z]+)(.*)/gm),
   ]);
   return calls.flatMap(([, command, rest]) => {
     const { stdout } = spawnSync('node', [join(dist, 'cli.js'), command, '--help'], { encoding: 'utf8' });

@@ -1,5 +1,6 @@
 import type { SavedReport } from 'streamgauge';
 import { readReports } from 'streamgauge/export';
+import { soundReplies } from '../../gate.js';
 import { jsonOf, readInput } from '../files.js';
 
 /** How an audit was run. */
@@ -11,8 +12,10 @@ export interface Settings {
   phone: boolean;
 }
 
+/** An earlier audit. */
 export interface Baseline {
-  reports: SavedReport[];
+  /** The replies that each page is compared with, by its name. */
+  replies: Map<string, SavedReport[]>;
   /** Only a file that `audit --json` wrote has them. */
   settings?: Settings;
 }
@@ -26,11 +29,20 @@ function settingsIn(bytes: Uint8Array): Baseline['settings'] {
   }
 }
 
-export const readBaseline = (path: string): Promise<Baseline> =>
+/** An audit of one page serves for any. In one of several, the names must agree. */
+export const readBaseline = (path: string, names: string[]): Promise<Baseline> =>
   readInput(path, (bytes) => {
-    const reports = readReports(bytes).filter(({ timing }) => timing.visibleLatencyMs !== null);
-    if (reports.length === 0) {
+    const replies = soundReplies(readReports(bytes));
+    if (replies.length === 0) {
       throw new Error('it holds no answer that was seen in a page. Write a baseline with audit --json.');
     }
-    return { reports, settings: settingsIn(bytes) };
+    const saved = [...new Set(replies.map(({ labels }) => labels.run && labels.page))];
+    function repliesOf(name: string): SavedReport[] {
+      if (saved.length === 1) return replies;
+      if (saved.includes(name)) return replies.filter(({ labels }) => labels.page === name);
+      throw new Error(
+        `it has no page named ${name}, only ${saved.join(' and ')}. Name yours as in NAME=URL.`,
+      );
+    }
+    return { replies: new Map(names.map((name) => [name, repliesOf(name)])), settings: settingsIn(bytes) };
   });

@@ -53,6 +53,6 @@ export async function launchBrowser(path: string | undefined, headed = false): P
 /** A page with a cache, cookies and storage of its own. */
 export async function openFreshPage(browser: Browser, { phone, storageState }: Visitor): Promise<Page> {
   const device = phone ? (await playwright()).devices['Pixel 7'] : { viewport: { width: 1280, height: 800 } };
-  const context = await browser.newContext({ ...device, storageState, bypassCSP: true });
+  const context = await browser.newContext({ ...device, storageState });
   return context.newPage();
 }

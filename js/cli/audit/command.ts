@@ -1,116 +1,114 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { pathToFileURL } from 'node:url';
 import type { Browser } from 'playwright-core';
-import { numberIn, readUrl, repeated } from '../arguments.js';
-import { EXIT, interruption } from '../exit.js';
-import { jsonOf, prepareOutput, readInput } from '../files.js';
+import { type Budget, readBudget } from '../../gate.js';
+import { numberIn, repeated } from '../arguments.js';
+import { EXIT, interruption, messageOf } from '../exit.js';
+import { prepareOutput } from '../files.js';
 import { toHtml } from '../output/html.js';
 import { toMarkdown } from '../output/markdown.js';
 import { print, printProgress, toJson } from '../output/terminal.js';
 import { readBaseline } from './baseline.js';
 import { launchBrowser } from './browser.js';
-import { type Budget, checkPath, readBudget } from './budget.js';
-import { describeAudit } from './describe.js';
+import { DEFAULT_CONFIG, applyConfig } from './config.js';
+import { describeAudit, withoutPaths } from './describe.js';
 import { type AuditResult, judge } from './gate.js';
-import { type Plan, measure } from './runs.js';
+import { type Plan, type PlanFlags, pageIn, plansOf } from './plan.js';
+import { measureRuns, saveProfile } from './runs.js';
 import { NETWORKS } from './slowdown.js';
+import { startApp } from './start.js';
 
-const PROMPT = 'Explain in about 100 words why the sky is blue.';
 /** With seven, one disturbed run on either side cannot hide a change. */
 const RUNS = 7;
 const FORMS = ['json', 'markdown', 'html'] as const;
 
 type Form = (typeof FORMS)[number];
 
-interface AuditFlags
-  extends
-    Pick<Plan, 'runs' | 'input' | 'send' | 'cpu' | 'network' | 'phone' | 'screenshot'>,
-    Partial<Record<Form, string>> {
-  prompt?: string[];
-  turns?: number;
-  storageState?: string;
-  setup?: string;
-  timeout: number;
+interface AuditFlags extends PlanFlags, Partial<Record<Form, string>> {
+  config?: string;
   browser?: string;
   headed?: boolean;
-  budget?: Budget[];
   baseline?: string;
+  showPaths?: boolean;
+  devtools?: string;
 }
 
-function readPrompt(text: string): string {
+function readText(text: string): string {
   if (!text.trim()) throw new InvalidArgumentError('It is empty.');
   return text.trim().replaceAll('\r\n', '\n');
 }
 
-function storageStateIn(bytes: Uint8Array): Plan['storageState'] {
-  const state = jsonOf(bytes) as { cookies?: unknown; origins?: unknown } | null;
-  if (Array.isArray(state?.cookies) || Array.isArray(state?.origins)) return state as Plan['storageState'];
-  throw new Error(
-    'it is not a storage state. Save one with: npx playwright open --save-storage=login.json URL',
-  );
+function readLimit(text: string): Budget {
+  try {
+    return readBudget(text);
+  } catch (error) {
+    throw new InvalidArgumentError(messageOf(error).replace(/\.?$/, '.'));
+  }
 }
 
-async function importSetup(path: string): Promise<Plan['setup']> {
-  const { default: setup } = (await import(pathToFileURL(path).href)) as { default?: unknown };
-  if (typeof setup === 'function') return setup as Plan['setup'];
-  throw new Error('it must export a function: export default async (page) => { … }');
+async function prepareOutputs(flags: AuditFlags): Promise<void> {
+  const paths = [...FORMS, 'devtools' as const].flatMap((form) => flags[form] ?? []);
+  if (new Set(paths).size < paths.length || flags.devtools === '-')
+    throw new Error('give --json, --markdown, --html and --devtools a file each.');
+  for (const path of paths) if (path !== '-') await prepareOutput(path);
 }
 
-async function planOf(url: string, flags: AuditFlags): Promise<Plan> {
-  const { prompt = [PROMPT], turns = prompt.length, storageState, setup, timeout } = flags;
-  if (turns < prompt.length) throw new Error(`--turns is ${turns}, but there are ${prompt.length} prompts.`);
-  return {
-    ...flags,
-    url: readUrl(url),
-    prompts: Array.from({ length: turns }, (_, turn) => prompt[turn % prompt.length] as string),
-    storageState: storageState ? await readInput(storageState, storageStateIn) : undefined,
-    setup: setup ? await readInput(setup, () => importSetup(setup)) : undefined,
-    timeoutMs: timeout * 1000,
-  };
-}
-
-async function write(result: AuditResult, outputs: [Form, string][], browser: Browser): Promise<void> {
-  if (outputs.every(([, path]) => path !== '-')) {
+async function write(result: AuditResult, flags: AuditFlags, browser: Browser): Promise<void> {
+  if (FORMS.every((form) => flags[form] !== '-')) {
     printProgress('');
     print(describeAudit(result, 'end'));
   }
   const blocks = describeAudit(result, 'start');
   const render = {
     json: () => toJson(result),
-    markdown: () => toMarkdown(blocks),
+    markdown: () => toMarkdown(flags.showPaths ? blocks : withoutPaths(blocks)),
     html: () => toHtml(blocks, browser),
   };
-  for (const [form, path] of outputs) {
-    const text = await render[form]();
-    if (path === '-') process.stdout.write(text);
-    else await writeFile(path, text);
+  for (const form of FORMS) {
+    const path = flags[form];
+    if (path === '-') process.stdout.write(await render[form]());
+    else if (path) await writeFile(path, await render[form]());
   }
 }
 
-async function run(url: string, flags: AuditFlags): Promise<void> {
-  const { budget: budgets = [] } = flags;
-  const plan = await planOf(url, flags);
-  const baseline = flags.baseline === undefined ? undefined : await readBaseline(flags.baseline);
-  const outputs = FORMS.flatMap((form): [Form, string][] => (flags[form] ? [[form, flags[form]]] : []));
-  if (new Set(outputs.map(([, path]) => path)).size < outputs.length) {
-    throw new Error('give --json, --markdown and --html a file each.');
-  }
-  for (const [, path] of outputs) if (path !== '-') await prepareOutput(path);
+async function run(urls: string[], flags: AuditFlags, command: Command): Promise<void> {
+  const configPath =
+    flags.config ?? (urls.length === 0 && existsSync(DEFAULT_CONFIG) ? DEFAULT_CONFIG : undefined);
+  const config = configPath === undefined ? undefined : await applyConfig(configPath, command);
+  flags = command.opts<AuditFlags>();
+  const plans = await plansOf(urls.length > 0 ? urls.map(pageIn) : (config?.pages ?? []), flags);
+  const names = plans.map(({ name }) => name);
+  const isFile = flags.baseline !== undefined && !(names.length > 1 && names.includes(flags.baseline));
+  const baseline = isFile ? await readBaseline(flags.baseline as string, names) : flags.baseline;
+  await prepareOutputs(flags);
 
   const signal = interruption();
-  const browser = await launchBrowser(flags.browser, flags.headed);
+  const stops: (() => Promise<unknown>)[] = [];
   try {
-    const measured = await measure(browser, plan, signal, (report) => {
-      for (const budget of budgets) checkPath(budget, report);
-    });
+    for (const start of config?.start ?? [])
+      await startApp({ ...start, url: start.url ?? (plans[0] as Plan).url }, signal, stops);
+    const browser = await launchBrowser(flags.browser, flags.headed);
+    stops.push(() => browser.close());
+    const measured = await measureRuns(browser, plans, signal);
     if (measured.stopped) process.exitCode = EXIT.interrupted;
     if (measured.reports.length === 0) return printProgress('Stopped before the first answer.');
-    const result = await judge(plan, measured, budgets, baseline);
-    await write(result, outputs, browser);
-    process.exitCode ??= result.passed ? EXIT.passed : EXIT.failed;
+    const result = judge(plans, measured, baseline);
+    await write(result, flags, browser);
+    if (flags.devtools && !signal.aborted) {
+      const profiled = saveProfile(
+        browser,
+        plans.findLast(({ name }) => name !== baseline) as Plan,
+        flags.devtools,
+      );
+      await Promise.race([profiled, once(signal, 'abort')]).catch((cause: unknown) =>
+        printProgress(`warning: the profiled run failed: ${messageOf(cause)}`),
+      );
+    }
+    process.exitCode = signal.aborted ? EXIT.interrupted : result.passed ? EXIT.passed : EXIT.failed;
   } finally {
-    await browser.close();
+    await Promise.allSettled(stops.map((stop) => stop()));
   }
 }
 
@@ -120,14 +118,20 @@ export function addAudit(program: Command): void {
   program
     .command('audit')
     .description('Chat with a page in Chrome, and measure what its user would see.')
-    .argument('<url>', 'the chat page')
+    .argument('[url...]', 'the chat page, or several to set side by side, each as URL or NAME=URL')
+    .option(
+      '--config <file>',
+      `pages, options and how to start the app, in JSON (with no URL: ${DEFAULT_CONFIG})`,
+    )
     .optionsGroup('The conversation:')
-    .option('--prompt <text>', 'what to ask; repeat it for several turns', repeated(readPrompt))
+    .option('--prompt <text>', 'what to ask; repeat it for several turns', repeated(readText))
     .option('--turns <n>', 'turns in each conversation, using the prompts again in order', count)
     .option('--runs <n>', 'conversations, each in a fresh page', count, RUNS)
     .optionsGroup('The page:')
     .option('--input <selector>', 'the text box')
     .option('--send <selector>', 'the button to click in place of Enter')
+    .option('--root <selector>', 'the element in which answers appear')
+    .option('--ignore <text>', 'never measure a URL that contains this; may be repeated', repeated(readText))
     .option('--storage-state <file>', 'a login that Playwright saved')
     .option('--setup <file>', 'a module whose default export gets each Playwright page once it has opened')
     .option(
@@ -145,20 +149,29 @@ export function addAudit(program: Command): void {
     .addOption(new Option('--browser <path>', 'the Chrome or Chromium to use').env('CHROME_PATH'))
     .option('--headed', 'show the browser')
     .optionsGroup('The gate:')
+    .option('--budget <limit>', 'a limit, as under Budgets below; may be repeated', repeated(readLimit))
+    .option('--warn <limit>', 'a budget that only warns; may be repeated', repeated(readLimit))
     .option(
-      '--budget <limit>',
-      'a limit on the median of a field of the report; may be repeated',
-      repeated(readBudget),
+      '--baseline <name|file>',
+      'fail where a figure is worse than in this page, or this earlier --json',
     )
-    .option('--baseline <file>', 'fail where a figure is worse than in this earlier --json')
     .optionsGroup('Output (to standard output where no file is named):')
     .addOption(output('--json [file]', 'the figures and the reports'))
     .addOption(output('--markdown [file]', 'a comment for a pull request'))
+    .option('--show-paths', 'keep the paths of addresses in the Markdown')
     .addOption(output('--html [file]', 'one page with charts'))
+    .option('--devtools <file>', 'a profile of one more run, for Chrome’s Performance panel')
     .option('--screenshot <file>', 'a picture of the page, if a run fails', 'streamgauge-failure.png')
     .addHelpText(
       'after',
       `
+Budgets:
+  'screen.longestFreezeMs<=250'           the median of a field of the report
+  'p95(timing.visibleLatencyMs)<=1.5s'    a percentile, or min() or max()
+  'backendSteps.retrieval<=200'           a step that the backend names in Server-Timing
+  'findings.proxy-buffering<=0'           how many replies have this finding
+  'outcomes.error<=10%'                   the share of replies that end this way
+
 Exit status:
   0    all is well
   1    a budget was missed, a figure is worse than the baseline, or some runs failed
@@ -169,7 +182,8 @@ Examples:
   streamgauge audit http://localhost:3000
   streamgauge audit http://localhost:3000 --phone --cpu 4 --network slow-4g --turns 3
   streamgauge audit http://localhost:3000 --budget 'screen.longestFreezeMs<=250' --json main.json
-  streamgauge audit http://localhost:3000 --baseline main.json --html audit.html`,
+  streamgauge audit http://localhost:3000 --baseline main.json --html audit.html
+  streamgauge audit main=http://localhost:3000 pr=http://localhost:3001 --baseline main`,
     )
     .action(run);
 }

@@ -1,15 +1,16 @@
 // Types a prompt and sends it, as a user would.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page, Request } from 'playwright-core';
+import { textLength } from '../../playwright/page-text.js';
 import { type TextBox, findSendButton, findTextBox } from './controls.js';
-import { textLength } from './page-text.js';
 
 const TYPING_TRIES = 4;
 /** Only the end of a long prompt is typed. The rest is pasted. */
 const TYPED_CHARACTERS = 12;
-/** A user's pause before Send, in which the tag loads its wasm. */
+/** A user's pause before Send, in which a page that is still starting may empty its box. */
 const PAUSE_MS = 600;
 const REACTION_MS = 1500;
+const STILL_MS = 300;
 
 export interface SendSettings {
   input?: string;
@@ -39,6 +40,16 @@ export async function waitForTextBox(page: Page, { input, timeoutMs }: SendSetti
       ? `no text box that can be typed in matches --input ${input}.`
       : 'no text box was found. Name it with --input, log in with --storage-state, or open the chat with --setup.',
   );
+}
+
+/** Waits out a greeting that streams in, during which many chats take no prompt. A ticker never ends, hence the limit. */
+export async function waitForStillText(page: Page, limitMs: number): Promise<void> {
+  let earlier: number | undefined;
+  for (const deadline = performance.now() + limitMs; performance.now() < deadline; await sleep(STILL_MS)) {
+    const length = await textLength(page);
+    if (length === earlier) return;
+    earlier = length;
+  }
 }
 
 async function focus(page: Page, element: TextBox['element']): Promise<void> {

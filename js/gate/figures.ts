@@ -1,6 +1,7 @@
 // The figures that the command shows, and how a path such as `screen.gapMs.p90` finds one in a report.
-import type { SavedReport } from 'streamgauge';
-import { PHASES, UNKNOWN, formatCount, formatMs, formatNumber, formatRate } from 'streamgauge/views';
+import type { SavedReport } from '../common/saved.js';
+import { UNKNOWN, formatCount, formatMs, formatNumber, formatRate } from '../views.js';
+import { backendSteps } from '../export/backend-steps.js';
 import type { Scale } from '../generated/gate.js';
 
 type Format = (value: number | undefined) => string;
@@ -37,7 +38,8 @@ export const FIGURES: Figure[] = [
 ];
 
 /** A field's name says its unit. */
-export const isTime = (path: string): boolean => /Ms\b|^diagnosis\.phases\./.test(path);
+export const isTime = (path: string): boolean =>
+  /Ms\b|^(diagnosis\.phases|backendSteps|timing\.marks)\./.test(path);
 
 export function formatOf(path: string): Format {
   const known = FIGURES.find((figure) => figure.path === path);
@@ -53,22 +55,30 @@ function updateRate({ screen, timing: { firstVisibleMs, lastVisibleMs } }: Saved
   return screen.updates > 1 ? (1000 * (screen.updates - 1)) / (lastVisibleMs - firstVisibleMs) : null;
 }
 
-/** A phase is found by its name, and has no duration where it did not occur. */
-function phaseMs({ diagnosis }: SavedReport, name: string): number | undefined {
-  if (!Object.hasOwn(PHASES, name)) return undefined;
-  return diagnosis.phases.find((phase) => phase.name === name)?.durationMs ?? 0;
+/** `null` where this report lacks the figure. A list gives its length, and a finding or an outcome 1 or 0. */
+export function valueAt(report: SavedReport, path: string): number | null {
+  if (path === UPDATE_RATE) return updateRate(report);
+  const { phases, findings } = report.diagnosis;
+  const [, list, name = ''] = /^(diagnosis\.phases|backendSteps|findings|outcomes)\.(.+)/.exec(path) ?? [];
+  if (list === 'backendSteps') return new Map(backendSteps(report)).get(name) ?? null;
+  if (list === 'findings') return Number(findings.some(({ code }) => code === name));
+  if (list === 'outcomes') return Number(report.outcome === name);
+  // A phase that did not occur took no time.
+  if (list) return phases.find((phase) => phase.name === name)?.durationMs ?? 0;
+  const value = path.split('.').reduce<unknown>((holder, key) => Reflect.get(Object(holder), key), report);
+  return Array.isArray(value) ? value.length : typeof value === 'number' ? value : null;
 }
 
-/** `null` where this report lacks the figure, and `undefined` where the path names none. A list gives its length. */
-export function valueAt(report: SavedReport, path: string): number | null | undefined {
-  if (path === UPDATE_RATE) return updateRate(report);
-  const [, phase] = /^diagnosis\.phases\.(.+)/.exec(path) ?? [];
-  if (phase) return phaseMs(report, phase);
-  let value: unknown = report;
-  for (const key of path.split('.')) {
-    if (value === null) return null;
-    value = typeof value === 'object' ? (value as Record<string, unknown>)[key] : undefined;
-  }
-  if (Array.isArray(value)) return value.length;
-  return value === null || typeof value === 'number' ? value : undefined;
+export const valuesAt = (reports: SavedReport[], path: string): Float64Array =>
+  Float64Array.from(reports.flatMap((report) => valueAt(report, path) ?? []));
+
+/** The usual figures, and one for each step that these reports' backend named. */
+export function figuresOf(reports: SavedReport[]): Figure[] {
+  const names = new Set(reports.flatMap(backendSteps).map(([name]) => name));
+  const steps = [...names].map((name) => ({
+    path: `backendSteps.${name}`,
+    label: `Backend: ${name}`,
+    format: formatMs,
+  }));
+  return [...FIGURES, ...steps];
 }
