@@ -1,4 +1,4 @@
-// Has each agent protocol's own server library stream a scripted model. Most need Python, so `npm test` reads
+// Has each agent protocol's own server library stream a scripted model. They need Python, so `npm test` reads
 // recordings of them instead, which `--update` replaces.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';

@@ -5,6 +5,7 @@ use crate::heard::*;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
+use serde_json::json;
 use streamgauge::dialect::prompt_texts;
 use streamgauge::wire::socket_io;
 
@@ -76,5 +77,23 @@ proptest! {
             body.splice(start..body.len().min(start + removed), inserted);
         }
         Heard::however_cut(&content_type, EXPECTED, body);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn interleaved_artifacts_count_once_whether_appended_to_or_replaced(
+        steps in prop::collection::vec((0usize..3, "[a é🙂\n]{0,4}", any::<bool>()), 1..30),
+    ) {
+        let mut texts = [String::new(), String::new(), String::new()];
+        let events = steps.iter().map(|(id, piece, appends)| {
+            texts[*id] += piece;
+            let artifact = json!({ "artifactId": id, "parts": [{ "text": if *appends { piece } else { &texts[*id] } }] });
+            json!({ "contextId": "c", "append": appends, "artifact": artifact })
+        });
+        let heard = Heard::of(SSE, EXPECTED, [sse(events).as_bytes()]);
+        prop_assert_eq!(heard.answer, steps.iter().map(|step| &*step.1).collect::<String>());
     }
 }

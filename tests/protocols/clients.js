@@ -84,8 +84,3 @@ export const a2a = (version, style) => async (origin, scenario) => {
   if (scenario === 'get') return call('get', taskIn(stream.chunks.map(([, text]) => text).join('')));
   return scenario === 'cancel' ? cancelled : stream;
 };
-
-export const aiSdk = (origin, scenario) =>
-  record(`${origin}/api/chat`, {
-    messages: [{ id: '1', role: 'user', parts: [{ type: 'text', text: scenario }] }],
-  });

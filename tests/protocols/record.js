@@ -9,7 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { cache } from '../../scripts/paths.js';
 import { run } from '../../scripts/shell.js';
 import { freePort } from '../support/server.js';
-import { a2a, adk, agUi, aiSdk, langGraphEvents, langGraphMode } from './clients.js';
+import { a2a, adk, agUi, langGraphEvents, langGraphMode } from './clients.js';
 
 const LANGGRAPH = [
   'langgraph-cli[inmem]==0.4.40',
@@ -20,8 +20,7 @@ const LANGGRAPH = [
   'ag-ui-protocol==1.0.0',
 ];
 const ADK = ['google-adk==2.17.1', 'a2a-sdk[http-server]==1.4.1'];
-const USUAL = ['tool', 'failure', 'stop'];
-const ALL = [...USUAL, 'parallel'];
+const ALL = ['tool', 'failure', 'stop', 'parallel'];
 
 const SERVERS = {
   langgraph: {
@@ -47,11 +46,6 @@ const SERVERS = {
       'a2a-status': [a2a('0.3', 'status'), [...ALL, 'get', 'cancel']],
     },
   },
-  'ai-sdk': {
-    program: () => process.execPath,
-    options: join(import.meta.dirname, 'servers', 'ai-sdk.js'),
-    clients: { 'ai-sdk-ui': [aiSdk, USUAL] },
-  },
 };
 
 /** The two sets of packages need different versions of their dependencies. */
@@ -72,7 +66,6 @@ async function withServer({ program, options }, use) {
     cwd: join(home, 'servers'),
     env: {
       ...process.env,
-      PORT: port,
       LANGGRAPH_CLI_NO_ANALYTICS: '1',
       LANGGRAPH_NO_VERSION_CHECK: 'true',
       LANGSMITH_TRACING: 'false',
