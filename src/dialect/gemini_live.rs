@@ -13,6 +13,10 @@ fn recognises(_: &str, json: Value) -> bool {
 
 fn read(_: &str, json: Value, out: &mut Output) {
     let content = json.get("serverContent");
+    if content.has("modelTurn") {
+        // The page has answered any call, in a message that is not read here.
+        (out.memory.called_a_tool, out.memory.may_close) = (false, false);
+    }
     content.at("modelTurn.parts").items().for_each(|part| gemini::read_part(part, out));
     out.answer(content.at("outputTranscription.text"));
     for call in json.at("toolCall.functionCalls").items() {
@@ -31,8 +35,5 @@ fn read(_: &str, json: Value, out: &mut Output) {
             out.finish_with(FinishReason::Stop);
         }
         out.done();
-    } else if content.has("modelTurn") {
-        // The page has answered any call, in a message that is not read here.
-        out.memory.called_a_tool = false;
     }
 }

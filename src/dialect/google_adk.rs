@@ -10,6 +10,8 @@ pub const DIALECT: Dialect = Dialect { format: Format::GoogleAdk, recognises, re
 
 const ID: &str = "invocationId|invocation_id";
 const FINISH: &str = "finishReason|finish_reason";
+const ERROR: &str = "errorCode|error_code";
+const USAGE: &str = "usageMetadata|usage_metadata";
 
 fn recognises(_: &str, json: Value) -> bool {
     json.has(ID) && json.has("author") && json.has("content.parts|actions")
@@ -22,8 +24,9 @@ fn read(_: &str, json: Value, out: &mut Output) {
     let (parts, spoken) =
         (json.at("content.parts"), json.at("outputTranscription.text|output_transcription.text"));
     let has_content = parts.exists() || spoken.exists();
-    // A live session echoes the user, and ends its turn after the last message.
-    out.memory.is_no_answer = !out.has_sent() && (is_users || (ends_turn && !has_content));
+    // A live session echoes the user, and sends the turn's end and its usage after the last message.
+    let is_trailing = (ends_turn || json.has(USAGE)) && !has_content && !json.has(ERROR) && !json.has(FINISH);
+    out.memory.is_no_answer = !out.has_sent() && (is_users || is_trailing);
     if is_users {
         return;
     }
@@ -45,7 +48,7 @@ fn read(_: &str, json: Value, out: &mut Output) {
         out.answer(spoken);
     }
     if !is_partial {
-        out.message_usage(json.at("usageMetadata|usage_metadata"), &gemini::USAGE);
+        out.message_usage(json.at(USAGE), &gemini::USAGE);
         read_end(json, has_content || ends_turn, out);
     }
     // The kit sends no end. It reports its failures, so a run that closes between two messages is whole.
@@ -58,7 +61,7 @@ fn read_end(json: Value, ends_message: bool, out: &mut Output) {
     };
     if json.get("interrupted").is_true() {
         out.stopped();
-    } else if json.has("errorCode|error_code") && !json.has(FINISH) {
+    } else if json.has(ERROR) && !json.has(FINISH) {
         // An answer that was blocked or cut short has its finish reason as an error code too.
         out.error();
     } else if json.at("content.parts").items().last().is_some_and(has_result) {
