@@ -88,7 +88,7 @@ export interface Tap {
   observers: Set<Observer>;
   /** Those of them who want to hear of a request to this URL. */
   observersOf(url: string): Observer[];
-  /** The addresses that the page has had, without their queries. */
+  /** The addresses that the page has had. */
   pageAddresses: Set<string>;
   /** Replaces one of the browser's functions until the last observer stops. */
   patch<Self>(owner: object, key: string, handler: Handler<Self>): void;
@@ -164,9 +164,6 @@ export interface Link {
 /** What names a route: the method, and the URL without its query. */
 export const routeOf = ({ method, url }: Pick<Channel, 'method' | 'url'>): string =>
   `${method} ${url.split(/[?#]/)[0] as string}`;
-
-/** An address without its query, or any fragment but a route such as `#/inbox`. */
-export const withoutQuery = (url: string): string => url.replace(/\?[^#]*|#(?!\/).*/g, '');
 
 /** Whether it is a model's by its URL alone. */
 export const isExpected = (channel: Channel): boolean => channel.interest !== 'streamingType';

@@ -10,6 +10,8 @@ import type { Callbacks } from './runtime.js';
 import { optionsOf } from './settings.js';
 
 const OUTCOME = /^(complete|aborted|truncated|error)$/;
+/** Socket.IO's long polling has the same path as its WebSocket, which a `match` may name. */
+const POLLING = /[?&]EIO=\d.*transport=polling/;
 
 export interface OpenChannel {
   id: number;
@@ -114,6 +116,7 @@ export class Channels implements Callbacks {
     const open: OpenChannel = { id: ++this.#count, channel, options: optionsOf(channel.observers) };
     this.byId.set(open.id, open);
     this.#open.set(channel, open);
+    if (POLLING.test(channel.url)) channel.interest = 'streamingType';
     // What `describe` reads, such as the active trace, is the request's only now.
     if (channel.interest !== 'streamingType') this.describe(open.id);
 

@@ -94,7 +94,7 @@ export class Host implements Engine {
       return this.#feed(false, true);
     if (typeof fact === 'string') return this.#feedIn(fact === 'stopped' ? 0 : BATCH_MS);
     const told = 'channel' in fact ? fact.channel[1] : fact;
-    if ('acted' in fact) this.#channels.redaction.noteQuestion(fact.acted[1]);
+    if ('acted' in fact) fact.acted[1] = this.#channels.redaction.ofQuestion(fact.acted[1]);
     if ('opened' in fact || 'acted' in fact) {
       this.#isPageStateStale = true;
       this.#requestLiveFeed();

@@ -1,6 +1,6 @@
 // Turns what the tap noted of a channel into the session's observations.
 import { BODY_BYTES, MESSAGE_BYTES } from '../common/limits.js';
-import { type Channel, type RawFact, type Tap, hasScreen, withoutQuery } from '../common/link.js';
+import { type Channel, type RawFact, type Tap, hasScreen } from '../common/link.js';
 import { SIMULATED_HEADER } from '../common/simulated.js';
 import type { WidgetOptions } from '../common/widget-options.js';
 import type { ChannelFact, Headers as ResponseHeaders, Opening, PageState } from '../generated/session.js';
@@ -112,6 +112,9 @@ export function factOf(
     : new Uint8Array(binary);
   return bytesFact(channel, bytes, isSent);
 }
+
+/** An address without its query, or any fragment but a route such as `#/inbox`. */
+const withoutQuery = (url: string): string => url.replace(/\?[^#]*|#(?!\/).*/g, '');
 
 let timeZone: string | null | undefined;
 

@@ -5,6 +5,7 @@ const KEPT_QUESTIONS = 16;
 /** A JSON member that holds a credential. A bare "token" is no such name, since many apps call a model's text that. */
 const CREDENTIAL =
   /("[\w-]*(?:password|secret|api[_-]?key|authorization|jwt|(?:access|refresh|id|session|auth|csrf)[_-]?token)"\s*:\s*")(?:[^"\\]|\\.)*/gi;
+const CARD_NUMBER = /^(\d[ -]?){13,19}$/;
 const CONVERSATION = /"(messages|contents)"\s*:\s*\[/;
 const PROMPT = /"(prompt|inputs?|inputText|message|query|question|text|content)"\s*:/;
 /** The start of a handshake or a heartbeat of Socket.IO's, by which the session knows that it asks nothing. */
@@ -21,8 +22,11 @@ export function bytesWithoutCredentials(bytes: Uint8Array): Uint8Array {
 export class Redaction {
   #questions: string[] = [];
 
-  noteQuestion(question: string): void {
-    if (question) this.#questions = [...this.#questions.slice(1 - KEPT_QUESTIONS), question];
+  /** Gives what may be kept of a question. A card's number may be typed into a field that is not marked for one. */
+  ofQuestion(question: string): string {
+    if (!question || CARD_NUMBER.test(question)) return '';
+    this.#questions = [...this.#questions.slice(1 - KEPT_QUESTIONS), question];
+    return question;
   }
 
   /** A model's request stays whole, to count its prompt. Of any other, only the questions in it are left. */

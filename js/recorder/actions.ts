@@ -1,7 +1,7 @@
 // What the user does that may be a Send. The engine decides which was.
 import type { Entry, Observer, Tap } from '../common/link.js';
 import type { ActionKind } from '../generated/session.js';
-import { type Field, hasSecretField, isCardNumber, isSecretField, textOf, typedFields } from './fields.js';
+import { type Field, hasSecretField, isSecretField, textOf, typedFields } from './fields.js';
 import type { Log } from './log.js';
 
 /** A form's submit, or a click that a script makes, follows the user's own and is the same action. */
@@ -98,10 +98,9 @@ export class Actions {
     const { timeStamp } = event;
     this.lastEvent = event;
     this.isSecret = this.#isSecretSend(path);
-    const field = this.#typedInto;
-    const draft = field && !this.isSecret ? shortened(textOf(field)) : '';
-    this.isSecret ||= isCardNumber(draft);
     if (this.isSecret) return this.#act(timeStamp, kind, '');
+    const field = this.#typedInto;
+    const draft = field && shortened(textOf(field));
     if (draft) return this.#act(timeStamp, kind, draft, field);
     const label = control && !matches(control, 'select') ? shortened(control.textContent) : '';
     this.#act(timeStamp, label ? 'suggestion' : kind, label);

@@ -11,8 +11,6 @@ import type { ChannelFact } from '../generated/session.js';
 import type { Actions } from './actions.js';
 import type { Log } from './log.js';
 
-/** Socket.IO's long polling has the same path as its WebSocket, which a `match` may name. */
-const POLLING = /[?&]EIO=\d.*transport=polling/;
 /** An EventSource gives only the events that are asked for by name, and a page may not ask for these. */
 const CLOSING_EVENTS =
   'message_start message_delta message_stop message-end response.completed response.incomplete response.failed done';
@@ -72,7 +70,6 @@ export class Channels {
     if (channel.isSecret) channel.body = undefined;
     const { url, body } = channel;
     channel.hasQuestion = this.#log.questions.markSent(typeof body === 'string' ? body : url);
-    if (POLLING.test(url)) channel.interest = 'streamingType';
     if (isExpected(channel)) this.#measure(channel, true);
     else this.recordIfFollowing(channel);
   }

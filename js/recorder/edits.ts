@@ -75,14 +75,23 @@ function shared(most: number, isShared: (length: number) => boolean): number {
   return least;
 }
 
-/** Calls `visit` with each text node from the last in `root`, or from just before `from`, back until it says stop. */
+/**
+ * Calls `visit` with each text node from the last in `root` back, until it says stop. With `from`, it goes back from
+ * just before that node, and into and out of shadow roots.
+ */
 export function eachTextBack(root: Node, visit: (node: Text) => unknown, from?: Node): void {
-  let last = from ?? root;
-  while (!from && last.lastChild) last = last.lastChild;
-  if (!from && isText(last) && (visit(last) || last === root)) return;
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-  walker.currentNode = last;
-  for (let node; (node = walker.previousNode()) && !visit(node as Text););
+  function lastIn(node: Node): Node {
+    const inner = node.lastChild ?? (from && (node as Element).shadowRoot);
+    return inner ? lastIn(inner) : node;
+  }
+  function previous(node: Node): Node | undefined {
+    if (node === root) return;
+    return node.previousSibling
+      ? lastIn(node.previousSibling)
+      : (node.parentNode ?? (node as ShadowRoot).host);
+  }
+  for (let node = from ? previous(from) : lastIn(root); node; node = previous(node))
+    if (isText(node) && visit(node)) return;
 }
 
 /** A page that draws everything again has changed only what differs. */

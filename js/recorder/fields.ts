@@ -4,7 +4,6 @@ export type Field = HTMLElement & Partial<Pick<HTMLInputElement, 'form' | 'label
 
 const SECRET_WORD =
   /(^|[^a-z])(pass(w(or)?d|code|phrase)?|pwd|pin|otp|one.time|secret|token|api.?key|cc|card(n\w+)?|cv[cv]|csc|iban|ssn)([^a-z]|$)/i;
-const CARD_NUMBER = /^(\d[ -]?){13,19}$/;
 /** A longer caption is a sentence, such as "Ask about your card or your account", and no name. */
 const LONGEST_CAPTION = 28;
 
@@ -28,8 +27,6 @@ export function isSecretField(field: Field): boolean {
   if (SECRET_WORD.test(names.join(' ').replace(/([a-z])([A-Z])/g, '$1 $2'))) secretFields.add(field);
   return secretFields.has(field);
 }
-
-export const isCardNumber = (text: string): boolean => CARD_NUMBER.test(text);
 
 /** A hidden field is the page's own, such as a token against forgery, which a chat's form has too. */
 export function hasSecretField(form: Element | null | undefined): boolean {

@@ -5,7 +5,7 @@ import { type Edit, eachTextBack } from './edits.js';
 import { parentOf } from './visibility.js';
 
 /** How many text nodes back another place is looked for. */
-const REACH = 40;
+const REACH = 300;
 const ASIDE = 'nav,aside,header,a,button,[role=button],[role=navigation],[role=complementary]';
 const MOST_PLACES = 4096;
 
@@ -62,7 +62,7 @@ export class Places {
       if (!this.#numbers.has(element)) this.#numbers.set(element, ++count);
       ancestors.unshift(this.#numbers.get(element) as number);
     }
-    const after = this.#nearest(node.getRootNode(), node, place)?.id ?? null;
+    const after = this.#nearest(document, node, place)?.id ?? null;
     return { after, ancestors, isAside: place.block.closest(ASIDE) !== null };
   }
 

@@ -1,6 +1,7 @@
 // A response that is neither a stream nor a model's by its URL may still hold the answer, as a poll's does.
 import { MESSAGE_BYTES } from '../common/limits.js';
 import type { Channel, RawFact } from '../common/link.js';
+import { SIMULATED_HEADER } from '../common/simulated.js';
 import { quietly } from '../common/zone.js';
 import type { ChannelFact } from '../generated/session.js';
 import type { Channels } from './channels.js';
@@ -26,6 +27,8 @@ async function readCopy(response: Response): Promise<Uint8Array | Blob> {
 
 /** Whether a response may be a stream, though its type is no stream's. */
 function mayGoOn({ headers }: Response, type: string, channel: Channel, questions: Questions): boolean {
+  // The widget slows a response, and leaves its length.
+  if (headers.has(SIMULATED_HEADER)) return true;
   if (headers.has('content-length')) return false;
   if (questions.isAnyAsked) return true;
   // Much ordinary JSON has no stated length, so it takes a question too.

@@ -8,7 +8,7 @@ import { launchChromium } from '../support/chromium.js';
 
 const { outputFiles } = await build({
   stdin: {
-    contents: "export * from './changes.js'; export * from './edits.js';",
+    contents: "export * from './changes.js'; export * from './edits.js'; export * from './visibility.js';",
     resolveDir: `${root}/js/recorder`,
   },
   bundle: true,
@@ -121,6 +121,45 @@ function readBothWays(seed) {
     };
   });
 }
+
+test('text is not in view while it is transparent, or under the keyboard', async () => {
+  const page = await openPage();
+  const seen = await page.evaluate(() => {
+    const visibilityIn = (style) => {
+      const outer = document.body.appendChild(document.createElement('div'));
+      outer.style.cssText = `position: fixed; top: 300px; ${style}`;
+      const node = outer.appendChild(document.createElement('b')).appendChild(new Text('Hello'));
+      return recorder.visibilityOf({ node, start: 0, end: node.length });
+    };
+    const hiding = [
+      'color: transparent',
+      '-webkit-text-fill-color: transparent',
+      'filter: blur(1px) opacity(0)',
+    ];
+    const showing = ['filter: opacity(0.5)', 'color: transparent; background: red; background-clip: text'];
+    const visibilities = [hiding.map(visibilityIn), showing.map(visibilityIn)];
+    Object.defineProperty(visualViewport, 'height', { value: 280 });
+    return [...visibilities, visibilityIn('')];
+  });
+  assert.deepEqual(seen, [Array(3).fill('hidden'), Array(2).fill('inView'), 'offscreen']);
+});
+
+test('a place follows the one before it, also where each is in shadow roots of its own', async () => {
+  const page = await openPage();
+  const [first, second] = await page.evaluate(() =>
+    ['The question', 'The answer'].map((text, index) => {
+      const nest = (parent) =>
+        parent.appendChild(document.createElement('div')).attachShadow({ mode: 'open' });
+      const root = nest(nest(document.body));
+      root.innerHTML = `<style>div { color: red }</style><div>${text}</div>`;
+      return changes.read(
+        [{ parent: root, nodes: [root.lastChild], gone: [], before: '' }],
+        index * 17,
+      )[0][0];
+    }),
+  );
+  assert.equal(second.position.after, first.place);
+});
 
 test('the shortcut for growing text notes just what the search does', async () => {
   let shortcuts = 0;
