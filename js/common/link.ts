@@ -32,6 +32,8 @@ export interface Channel {
   refuse?: () => Promise<unknown>;
   /** What the response's body failed with. */
   error?: unknown;
+  /** Its stack says where the response's body was taken. */
+  reader?: Error;
   /** XHR gives its headers as lines of text. */
   response?: {
     at: number;

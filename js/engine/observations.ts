@@ -4,6 +4,7 @@ import { type Channel, type RawFact, type Tap, hasScreen } from '../common/link.
 import { SIMULATED_HEADER } from '../common/simulated.js';
 import type { WidgetOptions } from '../common/widget-options.js';
 import type { ChannelFact, Headers as ResponseHeaders, Opening, PageState } from '../generated/session.js';
+import { OWN_URL, scriptOf } from './callers.js';
 import type { NetworkHints } from './counting.js';
 import { callExtract, checked } from './extract.js';
 import { optionsOf, settingsOf } from './settings.js';
@@ -41,7 +42,10 @@ export function openingOf(channel: Channel, options: WidgetOptions, body: string
   };
 }
 
-function headersOf({ status, headers, type, isStream }: NonNullable<Channel['response']>): ResponseHeaders {
+function headersOf(
+  { status, headers, type, isStream }: NonNullable<Channel['response']>,
+  reader?: Error,
+): ResponseHeaders {
   const header = (name: string): string | null =>
     typeof headers === 'string'
       ? (RegExp(`^${name}: (.*)`, 'im').exec(headers)?.[1] ?? null)
@@ -51,6 +55,8 @@ function headersOf({ status, headers, type, isStream }: NonNullable<Channel['res
     contentType: type ?? '',
     contentLength: header('content-length'),
     contentEncoding: header('content-encoding'),
+    serverTiming: header('server-timing'),
+    reader: scriptOf(reader, 1),
     isStream,
     isSimulated: header(SIMULATED_HEADER) !== null,
   };
@@ -69,7 +75,7 @@ export function factOf(
   channel: Channel,
   options: WidgetOptions,
 ): ChannelFact | Promise<ChannelFact> | undefined {
-  if (raw === 'headers') return channel.response && { headers: headersOf(channel.response) };
+  if (raw === 'headers') return channel.response && { headers: headersOf(channel.response, channel.reader) };
   if (typeof raw === 'string') return raw;
   if ('told' in raw) return { extracted: [checked(raw.told), true] };
   const isExpected = channel.interest !== 'streamingType';
@@ -141,6 +147,7 @@ export function pageStateOf(tap: Tap): PageState {
     ...visitOf(isPage),
     reportsWork: entryTypes.includes('long-animation-frame'),
     reportsShifts: entryTypes.includes('layout-shift'),
+    ownUrl: OWN_URL,
     settings: settingsOf(optionsOf(observers), isPage && observers.length > 0),
   };
 }

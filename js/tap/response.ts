@@ -31,6 +31,11 @@ function disguise(copy: Response, { url, type, redirected, headers }: Response, 
     type,
     redirected,
     headers,
+    // The browser blames our read for the work of the page's read loop, so we note where that loop begins.
+    get body(): unknown {
+      channel.reader = Error();
+      return super.body;
+    },
     clone(this: Response) {
       return disguise(Response.prototype.clone.call(this), this, channel);
     },
