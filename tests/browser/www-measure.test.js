@@ -151,17 +151,19 @@ test('a key does not follow the address to another origin, typed or linked', asy
 test('a whole JSON reply is shown as an answer, and a key in the path enters no link and no report', async (t) => {
   const message = { role: 'assistant', content: 'The whole answer came in one piece.' };
   const whole = { object: 'chat.completion', choices: [{ index: 0, message, finish_reason: 'stop' }] };
+  const bodies = ['{"status":"ok"}', JSON.stringify(whole, null, 2)];
   const { origin } = await endpoint(t, (_, response) =>
-    response
-      .writeHead(200, { ...CORS, 'content-type': 'application/json' })
-      .end(JSON.stringify(whole, null, 2)),
+    response.writeHead(200, { ...CORS, 'content-type': 'application/json' }).end(bodies.shift()),
   );
   const page = await demo.open(t, `#measure?scenario=endpoint&url=${origin}&v=1`);
   await send(page, 'Hello');
+  await shows(lastAnswer(page), /not in OpenAI’s chat format/);
+  await send(page, 'Hello again');
   await shows(
     lastAnswer(page),
     /did not stream The whole answer came in one piece\. First visible text \d.*Save report/,
   );
+  assert.equal(await page.getByRole('button', { name: 'Save report' }).count(), 1);
   assert.equal(await asksBeforeLeaving(page), true);
   assert.equal((await lastReport(page)).outcome, 'complete');
   assert.equal(await asksBeforeLeaving(page), false);

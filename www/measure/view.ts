@@ -1,6 +1,6 @@
 import { type Report, wrapFetch } from 'streamgauge';
 import { preload, warmUpMarkdown } from 'streamgauge/simulate';
-import { formatAddress, formatCount } from 'streamgauge/views';
+import { describeOutcome, formatAddress, formatCount } from 'streamgauge/views';
 import 'streamgauge/widget';
 import { saveJson } from '../files/save.js';
 import { messageOf } from '../input/error.js';
@@ -143,6 +143,8 @@ export async function createView(shell: Shell): Promise<View> {
   }
 
   function keep(measured: Report, answer: Answer, to: Target): void {
+    // A sign-in page ends in good order too, and the chat has said that it was no answer.
+    if (measured.tokens.output === null && describeOutcome(measured) === null) return;
     const url = to.remembers ? formatAddress(new URL(to.url), to) : measured.request.url;
     const report = { ...measured, request: { ...measured.request, url } };
     if (to.remembers) unsaved.add(report);

@@ -72,7 +72,7 @@ function titleWithoutBursts(report?: Report): string {
 function describeEstimate(run: Timeline, measured: Timeline, show: Reveal): string {
   if (spanOf(measured.trace) >= LONE_BURST_MS) return CHANGES['no-buffering'];
   const [best, worst] = [run, measured].map(({ views }) => formatMs(views[show].firstVisibleMs));
-  return `an estimate of the best case: one burst hides when the model began, so the first text lies between ${best} and ${worst}`;
+  return `an estimate of the best case: from one burst, the first text can lie between ${best} and ${worst}`;
 }
 
 function looksTheSame(a: Timeline, b: Timeline): boolean {

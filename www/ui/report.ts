@@ -41,7 +41,11 @@ export function reportFigures(report: Report): HTMLElement {
       figure('First visible text', duration(timing.visibleLatencyMs), notVisible ?? diagnosis.rating ?? ''),
     figure('First token', duration(timing.firstOutputMs), describePrompt(report)),
     figure('Rate', rate(tokensPerSecond), caveat?.label ?? `${delivery}, per request`),
-    figure('Stream ended', duration(timing.endMs), describeOutcome(report) ?? `${output} out`),
+    figure(
+      'Stream ended',
+      duration(timing.endMs),
+      describeOutcome(report) ?? (tokens.output === null ? '' : `${output} out`),
+    ),
   );
 }
 
