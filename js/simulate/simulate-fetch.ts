@@ -2,7 +2,7 @@ import * as wasm from '../../build/wasm/sim.js';
 import { SIMULATED_HEADER } from '../common/simulated.js';
 import { Stopwatch, unlessAborted } from './clock.js';
 import { readChoice, readObject, readOptionalNumbers, refuse } from './fields.js';
-import { COUNT, TOKENS } from './ranges.js';
+import { TOKENS } from './ranges.js';
 import { type BodySource, type Origin, pacedResponse, signalOf } from './response.js';
 import { type Words, type TextOptions, loadWords, readTextOptions } from './words.js';
 import { type Source, readSource, tagged } from './sources.js';
@@ -54,7 +54,7 @@ export interface SimulateOptions extends TextOptions {
 function readCall({ tool, ...options }: SimulateOptions): object {
   if (tool != null && typeof tool !== 'string') refuse('tool', 'a string', tool);
   const promptTokens = { ...TOKENS, max: 1e9 };
-  return { tool, ...readOptionalNumbers(options, { maxTokens: COUNT, promptTokens }) };
+  return { tool, ...readOptionalNumbers(options, { maxTokens: { ...TOKENS, min: 1 }, promptTokens }) };
 }
 
 /** Always of one length, since that decides when a simulated proxy's buffer is full. */
