@@ -7,7 +7,7 @@ export const MAX_TRACE_ENTRIES = 3 * MAX_TOKENS;
 
 const DURATION = { min: 0, max: 3_600_000 } as const;
 export const TOKENS = { min: 0, max: MAX_TOKENS, whole: true } as const;
-const COUNT = { min: 1, max: 1_000_000, whole: true } as const;
+export const COUNT = { min: 1, max: 1_000_000, whole: true } as const;
 const RATE = { min: 0.01, max: 1_000_000 } as const;
 
 /** What each number may be, by its field's name: for `readNumber`, and for a form's `min` and `max`. */
