@@ -2,7 +2,7 @@
 import init, * as wasm from '../build/wasm/stats.js';
 import type { SavedReport } from './common/saved.js';
 import { compileWasm } from './common/wasm.js';
-import type { Comparison, Group, Summary } from './generated/stats.js';
+import type { Comparison, FoundChanges, Group, Summary } from './generated/stats.js';
 
 export type * from './generated/stats.js';
 export type { SavedReport };
@@ -75,6 +75,13 @@ export interface Summarizer {
   ): Comparison;
   /** The values of a grouping, in the order in which they were first seen. */
   groups(options: ReportSelection & { by: Grouping | (string & {}) }): Group[];
+  /**
+   * Searches for what changed from each group of a grouping to the next, and for whom. With `along: ['labels.release', 'day']`
+   * it compares releases, and then days within a release. `between` names the only two groups to compare.
+   */
+  findChanges(
+    options: ReportSelection & { along: (Grouping | (string & {}))[]; between?: [string, string] },
+  ): FoundChanges;
   /** The names of all the reports' labels. */
   labelNames(): string[];
   /** Drops the reports that began before this time. */
@@ -182,6 +189,8 @@ export async function createSummarizer({
       checkGrouping(by);
       return held.groups(selection, by) as Group[];
     },
+    findChanges: ({ along, between, ...selection }) =>
+      held.findChanges(selection, along, between) as FoundChanges,
     labelNames: () => held.labelNames() as string[],
     forgetBefore(time) {
       if (!Number.isFinite(time))

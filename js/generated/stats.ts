@@ -220,6 +220,68 @@ mean: number,
 fewSamples: boolean, };
 
 /**
+ * A figure that differs between two releases, two days or any other two groups.
+ */
+export type FoundChange = { 
+/**
+ * The grouping of the two sides.
+ */
+by: string, 
+/**
+ * The first side's name.
+ */
+first: string, 
+/**
+ * The second side's name.
+ */
+second: string, 
+/**
+ * What changed.
+ */
+figure: SearchedFigure, 
+/**
+ * The first side's median, or its share of requests from 0 to 1.
+ */
+before: number, 
+/**
+ * The second side's.
+ */
+after: number, 
+/**
+ * `better` or `worse`.
+ */
+verdict: Verdict, 
+/**
+ * It is for the requests that are in all of these groups. With none, it is for everyone.
+ */
+groups: Array<GroupName>, 
+/**
+ * It leaves out the groups in which a stronger change of this figure was found.
+ */
+amongRest: boolean, 
+/**
+ * The sides' traffic differs, so `before` and `after` are weighted to the same mix.
+ */
+weighted: boolean, 
+/**
+ * Set where the figure moved because the traffic did.
+ */
+mix: MixChange | null, };
+
+/**
+ * What a search found.
+ */
+export type FoundChanges = { 
+/**
+ * What got worse, then changes of mix, then what got better. Within each, the surest is first.
+ */
+changes: Array<FoundChange>, 
+/**
+ * How many comparisons were made. It is 0 where no two sides have five visits each.
+ */
+tried: number, };
+
+/**
  * One value of a grouping.
  */
 export type Group = { 
@@ -232,9 +294,39 @@ name: string,
  */
 requests: number, 
 /**
- * The earliest `startedAt` among them.
+ * The earliest `startedAt` among them, but for the first one in a hundred, since some browsers' clocks are wrong.
  */
 firstSeenAt: number, };
+
+/**
+ * One value of a grouping.
+ */
+export type GroupName = { 
+/**
+ * The grouping, such as `requestedModel`.
+ */
+by: string, 
+/**
+ * The value.
+ */
+name: string, };
+
+/**
+ * The shift in traffic that moved a figure most.
+ */
+export type MixChange = { 
+/**
+ * The group that grew or shrank.
+ */
+group: GroupName, 
+/**
+ * Its share of the requests on each side, from 0 to 1.
+ */
+shares: [number, number], 
+/**
+ * The figure on each side, had both had the same mix.
+ */
+atSameMix: [number, number], };
 
 export type Notice = { 
 /**
@@ -302,6 +394,11 @@ offscreenMs: T | null,
  * The longest wait from an input to the next frame, for answers during which there was input.
  */
 inputDelayMs: T | null, };
+
+/**
+ * Named as in a summary. `failures` and `gaveUp` are shares of the requests.
+ */
+export type SearchedFigure = "visibleLatencyMs" | "firstOutputMs" | "tokensPerSecond" | "totalMs" | "failures" | "gaveUp";
 
 /**
  * Every distribution is per request. Only `systemTokensPerSecond` is for the requests together.

@@ -8,7 +8,7 @@ use std::fmt;
 use std::str::FromStr;
 
 /// The group of the reports that lack the value.
-const MISSING: &str = "(none)";
+pub(super) const MISSING: &str = "(none)";
 const HOUR_MS: f64 = 3_600_000.0;
 /// The usual test lengths of 1,000, 10,000 and 100,000 tokens fall mid-band. The names sort in this order.
 const PROMPT_BANDS: [(f64, &str); 5] = [
@@ -117,6 +117,18 @@ fn date(day: u64) -> String {
 
 fn prompt_band(tokens: f64) -> Option<&'static str> {
     PROMPT_BANDS.iter().find(|(below, _)| tokens < *below).map(|(_, name)| *name)
+}
+
+impl fmt::Display for Grouping {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Label(name) => write!(formatter, "labels.{name}"),
+            _ => NAMED
+                .iter()
+                .filter(|(_, known)| known == self)
+                .try_for_each(|(name, _)| formatter.write_str(name)),
+        }
+    }
 }
 
 impl FromStr for Grouping {

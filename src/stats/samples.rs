@@ -1,7 +1,9 @@
 //! The figures of any number of reports, added one at a time, to be asked about in parts.
 
+use super::distribution::sorted;
 use super::sample::{Name, counted};
 use super::{Grouping, Sample};
+use crate::units::percentile;
 use serde::Serialize;
 use std::collections::BTreeSet;
 
@@ -31,7 +33,7 @@ pub struct Group {
     pub name: String,
     /// How many reports have it.
     pub requests: usize,
-    /// The earliest `startedAt` among them.
+    /// The earliest `startedAt` among them, but for the first one in a hundred, since some browsers' clocks are wrong.
     pub first_seen_at: f64,
 }
 
@@ -72,7 +74,7 @@ impl Samples {
         let group = |(name, members): (String, Vec<&Sample>)| Group {
             name,
             requests: members.len(),
-            first_seen_at: members.iter().map(|sample| sample.started_at).fold(f64::INFINITY, f64::min),
+            first_seen_at: first_seen_at(&members),
         };
         let mut groups: Vec<Group> = by.split(&samples).into_iter().map(group).collect();
         groups.sort_by(|a, b| a.first_seen_at.total_cmp(&b.first_seen_at));
@@ -85,4 +87,8 @@ impl Samples {
         names.extend(self.samples.iter().flat_map(|sample| &sample.names.labels).map(|(name, _)| &**name));
         names.into_iter().collect()
     }
+}
+
+pub(super) fn first_seen_at(samples: &[&Sample]) -> f64 {
+    percentile(&sorted(samples.iter().map(|sample| sample.started_at).collect()), 1).unwrap_or_default()
 }

@@ -1,5 +1,6 @@
 //! `summarize` and `compare` for JavaScript.
 
+mod field;
 mod gate;
 
 use super::to_js;
