@@ -14,6 +14,7 @@ const ALL = [
   'memory',
   'simulator',
   'summarize',
+  'collect',
   'gate',
   'core',
 ];

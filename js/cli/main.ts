@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { addAnalyze } from './analyze.js';
 import { addAudit } from './audit/command.js';
 import { addBenchmark } from './benchmark.js';
+import { addCollect } from './collect/command.js';
 import { addCompare } from './compare.js';
 import { addDemo } from './demo/command.js';
 import { EXIT, messageOf } from './exit.js';
@@ -31,7 +32,16 @@ Examples:
   streamgauge serve --port 8400 --ttft 400 --rate 50
   streamgauge audit --help`,
   );
-for (const add of [addAudit, addServe, addBenchmark, addAnalyze, addSummarize, addCompare, addDemo])
+for (const add of [
+  addAudit,
+  addServe,
+  addBenchmark,
+  addAnalyze,
+  addSummarize,
+  addCompare,
+  addCollect,
+  addDemo,
+])
   add(program);
 
 // A reader such as `head` may close the pipe early.

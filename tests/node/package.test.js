@@ -1,6 +1,6 @@
 // The npm package as it is packed. tests/packaging runs it in real apps.
 import assert from 'node:assert/strict';
-import { mkdirSync, readFileSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { publint } from 'publint';
@@ -62,9 +62,9 @@ test('the declarations compile in a strict project that checks its libraries', (
   }
 });
 
-test('it holds the built files, their types and licences, and needs other packages only for the command', () => {
+test('it holds the built files, the manual and its examples, and needs other packages only for the command', () => {
   const wanted =
-    /^(package\.json|README\.md|LICENSE|dist\/([\w-]+\.(js|wasm)|THIRD-PARTY-NOTICES\.txt|types\/.+\.d\.ts))$/;
+    /^(package\.json|README\.md|LICENSE|dist\/([\w-]+\.(js|wasm)|THIRD-PARTY-NOTICES\.txt|types\/.+\.d\.ts)|build\/site\/(?!streamgauge).+|docs\/.+\.md|examples\/.+)$/;
   assert.deepEqual(
     files.filter((file) => !wanted.test(file)),
     [],
@@ -78,9 +78,21 @@ test('it holds the built files, their types and licences, and needs other packag
     Object.keys(manifest).filter((key) => /dependencies$/i.test(key)),
     ['devDependencies', 'dependencies'],
   );
-  assert.deepEqual(Object.keys(manifest.dependencies), ['commander', 'playwright-core']);
+  assert.deepEqual(Object.keys(manifest.dependencies), ['commander', 'playwright-core', 'prom-client']);
   assert.deepEqual(
     Object.keys(manifest.scripts).filter((name) => name.endsWith('install')),
+    [],
+  );
+});
+
+test('every example and packaged file that the manual names is in it', () => {
+  const pages = files.filter((file) => file.endsWith('.md'));
+  const named = pages.flatMap(
+    (page) => read(page).match(/(?<=node_modules\/streamgauge\/)[\w./-]*\w|\bexamples\/[\w./-]*\w/g) ?? [],
+  );
+  assert.ok(named.includes('examples/prometheus/alerts.yml'));
+  assert.deepEqual(
+    named.filter((path) => !existsSync(join(installed, path))),
     [],
   );
 });

@@ -9,8 +9,20 @@ import { serve } from '../support/server.js';
 import { pack } from '../support/tarball.js';
 import { install } from './support.js';
 
+const app = await install(['node'], (await pack()).tarball);
+
+test('the installed command serves the demo, and collects', async (t) => {
+  for (const [command, paths] of [
+    ['demo', ['/', '/app/main.js', '/streamgauge/sim.wasm', '/demo/llamacpp-chat/v1/chat/completions']],
+    ['collect', ['/', '/app/field-worker.js', '/streamgauge/stats.wasm', '/metrics']],
+  ]) {
+    const origin = await startServer(t, app, ['node_modules/.bin/streamgauge', command, '--port', '0']);
+    for (const path of paths)
+      assert.equal((await fetch(origin + path, { headers: { connection: 'close' } })).status, 200, path);
+  }
+});
+
 test('the installed command serves a model, and audits a page that uses it', async (t) => {
-  const app = await install(['node'], (await pack()).tarball);
   const model = await startServer(t, app, ['node_modules/.bin/streamgauge', 'serve', '--tokens', '20']);
   const site = await serve({ '/': chatPage(model) });
   t.after(site.close);
