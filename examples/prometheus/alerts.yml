@@ -6,7 +6,7 @@ groups:
       - alert: StreamgaugeFirstTextLater
         expr: |
           histogram_quantile(0.75, sum by (model, release, le) (rate(streamgauge_visible_latency_seconds_bucket[30m])))
-          > on (model) group_left
+          > on (model) group_left ()
           1.3 * histogram_quantile(0.75, sum by (model, le) (rate(streamgauge_visible_latency_seconds_bucket[1d] offset 1h)))
           and sum by (model, release) (increase(streamgauge_visible_latency_seconds_count[30m])) >= 50
         for: 15m
@@ -26,7 +26,7 @@ groups:
       - alert: StreamgaugeRateLower
         expr: |
           histogram_quantile(0.5, sum by (model, release, le) (rate(streamgauge_output_tokens_per_second_bucket[30m])))
-          < on (model) group_left
+          < on (model) group_left ()
           0.7 * histogram_quantile(0.5, sum by (model, le) (rate(streamgauge_output_tokens_per_second_bucket[1d] offset 1h)))
           and sum by (model, release) (increase(streamgauge_output_tokens_per_second_count[30m])) >= 50
         for: 15m
@@ -56,11 +56,11 @@ groups:
       - alert: StreamgaugeCommonFinding
         expr: |
           sum by (model, release, code) (increase(streamgauge_findings_total[30m]))
-          / on (model, release) group_left
+          / on (model, release) group_left ()
           (sum by (model, release) (increase(streamgauge_replies_total[30m])) >= 50) > 0.25
           unless on (model, code)
           sum by (model, code) (increase(streamgauge_findings_total[1d] offset 1h))
-          / on (model) group_left
+          / on (model) group_left ()
           sum by (model) (increase(streamgauge_replies_total[1d] offset 1h)) > 0.15
         for: 15m
         labels: { severity: warning }

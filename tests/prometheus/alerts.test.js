@@ -128,15 +128,13 @@ test('after a usual day, each fault fires its own alert and no other', async (t)
   const tests = [];
   for (const [name, [reports, expected, spoil]] of Object.entries(CASES)) {
     const after = await seriesAfter(t, reports, spoil);
-    // The alert that compares with the day before rightly ends as the fault becomes usual, so it is asked for sooner.
-    const steps = expected[0] === 'NoReports' ? AFTER : AFTER / 2;
     const input_series = [...new Set([...before.keys(), ...after.keys()])].map((series) => {
       const [old, added] = [before, after].map((each) => Number(each.get(series) ?? 0));
-      return { series, values: `0+${old}x${DAY} ${old * DAY + added}+${added}x${steps}` };
+      return { series, values: `0+${old}x${DAY} ${old * DAY + added}+${added}x${AFTER}` };
     });
     const firing = {
       expr: 'group by (alertname) (ALERTS{alertstate="firing"})',
-      eval_time: `${5 * (DAY + steps)}m`,
+      eval_time: `${5 * (DAY + AFTER)}m`,
       exp_samples: expected.map((alert) => ({ labels: `{alertname="Streamgauge${alert}"}`, value: 1 })),
     };
     tests.push({ name, interval: '5m', input_series, promql_expr_test: [firing] });
