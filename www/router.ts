@@ -2,6 +2,7 @@
 import type { SavedFile } from './files/read.js';
 import { messageOf, quoted } from './input/error.js';
 import { paramsOfLink, viewOfLink, writeLink } from './links/link.js';
+import { isServedByCollector } from './shell/demo-server.js';
 import { clearProblem, showProblem } from './shell/notices.js';
 import type { Shell, View } from './shell/view.js';
 
@@ -15,7 +16,7 @@ const VIEWS = {
 } satisfies Record<string, () => Promise<{ createView(shell: Shell): View | Promise<View> }>>;
 type ViewName = keyof typeof VIEWS;
 
-const FIRST_VIEW = 'simulate';
+const FIRST_VIEW = isServedByCollector ? 'field' : 'simulate';
 const VIEW_OF_FILE = { report: 'replay', trace: 'replay', reports: 'field', benchmark: 'benchmark' } as const;
 // Safari throws after 100 history updates in 10 s, which a dragged slider would reach.
 const ADDRESS_DELAY_MS = 250;

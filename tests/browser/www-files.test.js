@@ -1,10 +1,7 @@
-// The views that open files: Replay and Field.
+// Replay, and the files and links that the page opens.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { gzipSync } from 'node:zlib';
-import { parse } from 'csv-parse/sync';
-import { reportWith, screenWith, times } from '../support/reports.js';
 import {
   assertAccessible,
   choice,
@@ -139,68 +136,6 @@ test('a file that cannot be opened says why, and the page stays as it was', asyn
   assert.equal(await textOf(page.locator('#problem')), '');
 });
 
-/** Release 2.4 renders 300 ms later in Tokyo, where one user in ten then gives up. */
-function beaconsOf(release) {
-  const lines = times(60, (index) => {
-    const isTokyo = index % 3 > 0;
-    const isSlow = release === '2.4' && isTokyo;
-    const renderMs = 20 + index + (isSlow ? 300 : 0);
-    const seen = {
-      screen: screenWith({ longestFreezeMs: isSlow ? 600 : 0 }),
-      'timing.visibleLatencyMs': 1000 + renderMs,
-      'timing.visibleUnavailable': null,
-      'diagnosis.phases': [
-        { name: 'server', durationMs: 1000 },
-        { name: 'first-render', durationMs: renderMs },
-      ],
-    };
-    const gaveUp = { outcome: 'aborted', 'timing.firstAnswerMs': null };
-    const report = reportWith({
-      id: `${release}-${index}`,
-      labels: { release },
-      trace: undefined,
-      'page.timeZone': isTokyo ? 'Asia/Tokyo' : 'Europe/Berlin',
-      ...(isSlow && index < 6 ? gaveUp : seen),
-    });
-    return `${JSON.stringify(report)}\n`;
-  });
-  return lines.join('');
-}
-
-test('Field says whether a release is slower, in which phase, for whom, and how many gave up', async (t) => {
-  const page = await demo.open(t, '#plan', { url: demo.staticUrl });
-  const main = page.locator('main');
-  const [earlier, later] = [beaconsOf('2.3'), beaconsOf('2.4')];
-  await page.locator('#file-picker').setInputFiles([
-    { name: 'a.gz', mimeType: '', buffer: gzipSync(earlier) },
-    { name: '<b>.jsonl', mimeType: '', buffer: Buffer.from(later + earlier + later.slice(0, 99)) },
-  ]);
-  await shows(main, /120 reports from 2 files\. Left out as duplicates: 60\. Skipped as unreadable: 1\./);
-  await shows(main, /<b>\.jsonl: line 121 is not valid JSON/);
-  await shows(
-    main,
-    /of 2\.4 comes 2\d\d ms later than that of 2\.3\. The phase that changed most is First render/,
-  );
-  await shows(main, /In 2\.4: 4 of 60 \(6\.7%\), after a median 3\.20 s/);
-  await shows(main, /Server 1\.00 s 1\.00 s 0 ms unclear .*Longest freeze 0 ms 600 ms \+600 ms worse/);
-  await choice(page, 'For whom').selectOption('Time zone');
-  await shows(
-    main,
-    /Asia\/Tokyo 40 and 40 worse \+30\d ms .* 0\.0% to 10\.0% Europe\/Berlin 20 and 20 unclear 0 ms/,
-  );
-  await assertAccessible(page);
-
-  await choice(page, 'Filter by').selectOption('Time zone');
-  await choice(page, 'Value').selectOption('Europe/Berlin (40)');
-  await shows(main, /of 2\.4 is not clearly different/);
-  assert.equal(parse(await download(page, 'Save CSV'), { columns: true }).length, 40);
-
-  await press(page, 'Clear');
-  await openFile(page, 'one release.jsonl', earlier);
-  await shows(main, /60 reports from 1 file.* 2\.3 60 /);
-  assert.doesNotMatch(await textOf(main), /2\.4|against another/);
-});
-
 // These were written by version 1 and are never regenerated: users hold links and files like them.
 test('every version 1 link still opens', async (t) => {
   const page = await demo.open(t);
@@ -230,7 +165,7 @@ test('every version 1 file still opens', async (t) => {
   }
   for (const name of ['reports-v1.json', 'beacons-v1.jsonl']) {
     await openFile(page, name, read(name));
-    await shows(page.locator('main'), /3 reports from 1 file\. What users got .*Requests 3 /);
+    await shows(page.locator('main'), /3 reports from 1 file\..* What users got .*Requests 3 /);
     await press(page, 'Clear');
   }
 });

@@ -13,7 +13,10 @@ export const beaconWith = (changes) => reportWith({ id: `r${++lastId}`, trace: u
 export const linesOf = (reports) => reports.map((report) => `${JSON.stringify(report)}\n`).join('');
 
 /** Runs `streamgauge collect` until the test ends. `stored` throws if any line in its files is not JSON. */
-export async function startCollector(t, { dir = mkdtempSync(join(folder, 'reports-')), args = [], token } = {}) {
+export async function startCollector(
+  t,
+  { dir = mkdtempSync(join(folder, 'reports-')), args = [], token } = {},
+) {
   const env = { STREAMGAUGE_TOKEN: token };
   const collector = await startCommand(['collect', '--port', 0, '--dir', dir, ...args], { env });
   t.after(collector.close);

@@ -1,21 +1,20 @@
-// One group against another: the verdict, where in the wait it comes from, and for whom.
+// One group against another: each figure, where in the wait a change comes from, and for whom.
 import type { Change, Comparison, Difference, Phase, Summary } from 'streamgauge';
-import { PHASES, UNKNOWN, formatCount, formatMs, formatNumber } from 'streamgauge/views';
+import { PHASES, UNKNOWN, findingTitle, formatMs, formatNumber } from 'streamgauge/views';
 import { type Child, h, hint, table } from '../ui/dom.js';
-import type { Breakdown, Pair } from './dataset.js';
 import {
   FIGURES,
   FIGURE_NAMES,
   type Figure,
   SCREEN_FIGURES,
+  formatShare,
   noticeList,
   shareOf,
   twoLines,
 } from './figures.js';
+import type { Pair } from './question.js';
 
 type Row = [Figure, Change | Difference | null | undefined];
-
-const AFTER_FIRST_TEXT: Phase[] = ['streaming', 'final-render'];
 
 function signed(value: number, format: Figure['format']): string {
   const size = format(Math.abs(value));
@@ -23,8 +22,8 @@ function signed(value: number, format: Figure['format']): string {
 }
 
 const percent = (value: number): string => `${formatNumber(value, 1)}%`;
-const verdictOf = ({ verdict }: Change | Difference): HTMLElement =>
-  h('span', { class: `verdict-${verdict}` }, verdict);
+const verdictOf = ({ verdict, tooFew }: Change | Difference): HTMLElement =>
+  h('span', { class: `verdict-${verdict}` }, tooFew ? 'too few samples' : verdict);
 
 function intervalOf(change: Change | Difference, { format }: Figure): string {
   const ends =
@@ -34,7 +33,7 @@ function intervalOf(change: Change | Difference, { format }: Figure): string {
   return ends.join(' to ');
 }
 
-function changeTable(title: string, { first, second }: Pair, rows: Row[]): Child {
+function changeTable(title: string, { first, second }: Pair, rows: Row[], what = 'Median'): Child {
   const cells = rows.flatMap(([figure, change]) => {
     if (!change) return [];
     const { label, format } = figure;
@@ -42,7 +41,7 @@ function changeTable(title: string, { first, second }: Pair, rows: Row[]): Child
     const medians = [format(change.before), format(change.after)];
     return [[label, ...medians, difference, verdictOf(change), intervalOf(change, figure)]];
   });
-  const head = ['Median', first, second, 'Change', 'Verdict', '95% interval'];
+  const head = [what, first, second, 'Change', 'Verdict', '95% interval'];
   return cells.length > 0 && [h('h3', {}, title), table(title, head, cells)];
 }
 
@@ -51,29 +50,13 @@ const phasesOf = ({ phases }: Comparison): [Phase, Difference][] =>
     ([, { before, after }]) => before > 0 || after > 0,
   );
 
-/** The first visible text decides, or the first token where no page was watched. */
-function verdict(comparison: Comparison, { first, second }: Pair): string {
-  const change = comparison.visibleLatencyMs ?? comparison.firstOutputMs;
-  if (!change) return `${first} and ${second} have no time to first text to compare.`;
-  const what = comparison.visibleLatencyMs ? 'first visible text' : 'first token';
-  if (change.verdict === 'unclear')
-    return `The ${what} of ${second} is not clearly different from that of ${first}.`;
-  const amount = `${formatMs(Math.abs(change.difference))} ${change.verdict === 'worse' ? 'later' : 'sooner'}`;
-  const [cause] = phasesOf(comparison)
-    .filter(([phase, { verdict }]) => verdict === change.verdict && !AFTER_FIRST_TEXT.includes(phase))
-    .sort(([, a], [, b]) => Math.abs(b.difference) - Math.abs(a.difference));
-  const where =
-    cause && ` The phase that changed most is ${PHASES[cause[0]].label}: ${PHASES[cause[0]].meaning}.`;
-  return `The ${what} of ${second} comes ${amount} than that of ${first}.${where ?? ''}`;
-}
-
 function gaveUp(side: Summary): string {
   const waited = side.gaveUpAfterMs ? `, after a median ${formatMs(side.gaveUpAfterMs.p50)}` : '';
   return `${formatNumber(side.gaveUp)} of ${formatNumber(side.requests)} (${shareOf(side.gaveUp, side)})${waited}`;
 }
 
-export function describeComparison(comparison: Comparison, pair: Pair): Child {
-  const { before, after, screen, warnings } = comparison;
+export function describeComparison(comparison: Comparison, pair: Pair, isMixed: boolean): Child {
+  const { before, after, screen, backendSteps, causes, warnings } = comparison;
   const screenNames = Object.keys(SCREEN_FIGURES) as (keyof typeof SCREEN_FIGURES)[];
   const figures = FIGURE_NAMES.map((name): Row => [FIGURES[name], comparison[name]]);
   const phases = phasesOf(comparison).map(([name, change]): Row => [
@@ -81,20 +64,43 @@ export function describeComparison(comparison: Comparison, pair: Pair): Child {
     change,
   ]);
   const onScreen = screenNames.map((name): Row => [SCREEN_FIGURES[name], screen?.[name]]);
+  const steps = Object.entries(backendSteps).map(([label, change]): Row => [
+    { label, format: formatMs },
+    change,
+  ]);
+  const findings = causes.map((change): Row => [
+    { label: findingTitle(change.code), format: formatShare },
+    change,
+  ]);
   return [
-    h('p', { class: 'verdict' }, verdict(comparison, pair)),
     h('p', {}, `Gave up in ${pair.first}: ${gaveUp(before)}. In ${pair.second}: ${gaveUp(after)}.`),
+    h(
+      'p',
+      {},
+      `Failed in ${pair.first}: ${shareOf(before.failures, before)}. In ${pair.second}: ${shareOf(after.failures, after)}.`,
+    ),
     noticeList(warnings),
+    isMixed &&
+      h(
+        'p',
+        { class: 'finding' },
+        'These tables are of all the traffic as it was, so the change of mix is in them.',
+      ),
     changeTable('Overall', pair, figures),
     changeTable('Phase by phase', pair, phases),
+    changeTable('Backend steps', pair, steps),
     changeTable('On the screen', pair, onScreen),
+    changeTable('Causes', pair, findings, 'Share of replies'),
     hint(
-      'These are medians, so the phases need not add up. A verdict is unclear where the interval spans zero, or where a side has fewer than five values. About one figure in twenty gets a verdict by chance.',
+      'These are medians, so the phases need not add up. A verdict is unclear where the interval spans zero. In these tables about one figure in twenty gets a verdict by chance.',
     ),
   ];
 }
 
-export function describeBreakdown({ groups, groupCount }: Breakdown, grouping: string): Child {
+export function describeBreakdown(
+  groups: { name: string; comparison: Comparison }[],
+  grouping: string,
+): Child {
   if (groups.length === 0) return hint('The two groups have no value of this in common.');
   const shown = FIGURE_NAMES.filter((name) => groups.some(({ comparison }) => comparison[name]));
   const rows = groups.map(({ name, comparison }) => {
@@ -104,12 +110,11 @@ export function describeBreakdown({ groups, groupCount }: Breakdown, grouping: s
       return change ? twoLines(verdictOf(change), signed(change.difference, FIGURES[each].format)) : UNKNOWN;
     });
     const requests = sides.map((side) => formatNumber(side.requests)).join(' and ');
-    return [name, requests, ...changes, sides.map((side) => shareOf(side.gaveUp, side)).join(' to ')];
+    const shares = (['gaveUp', 'failures'] as const).map((count) =>
+      sides.map((side) => shareOf(side[count], side)).join(' to '),
+    );
+    return [name, requests, ...changes, ...shares];
   });
-  const head = [grouping, 'Requests', ...shown.map((name) => FIGURES[name].label), 'Gave up'];
-  return [
-    table('The change within each group', head, rows),
-    groups.length < groupCount &&
-      hint(`These are the ${groups.length} largest of ${formatCount(groupCount, 'group')}.`),
-  ];
+  const head = [grouping, 'Requests', ...shown.map((name) => FIGURES[name].label), 'Gave up', 'Failed'];
+  return table('The change within each group', head, rows);
 }

@@ -10,10 +10,9 @@ export interface Figure {
 
 export const FIGURES = {
   visibleLatencyMs: { label: 'First visible text', format: formatMs },
-  lastVisibleMs: { label: 'Last visible text', format: formatMs },
   firstOutputMs: { label: 'Time to first token', format: formatMs },
   tokensPerSecond: { label: 'Rate per request', format: formatRate },
-  endMs: { label: 'Total time', format: formatMs },
+  totalMs: { label: 'Total time', format: formatMs },
 } satisfies Record<string, Figure>;
 export type FigureName = keyof typeof FIGURES;
 export const FIGURE_NAMES = Object.keys(FIGURES) as FigureName[];
@@ -30,31 +29,55 @@ export const SCREEN_FIGURES: Record<keyof ScreenFigures<unknown>, Figure> = {
   inputDelayMs: { label: 'Input delay', format: formatMs },
 };
 
-const GROUPINGS = {
-  requestedModel: 'Model',
-  model: 'Model that answered',
-  url: 'Route',
-  timeZone: 'Time zone',
-  hour: 'Hour of day (UTC)',
-  promptLength: 'Prompt length',
-  tokenSource: 'Token source',
-  file: 'File',
-};
+const GROUPINGS = new Map(
+  Object.entries({
+    requestedModel: 'Model',
+    model: 'Model that answered',
+    url: 'Route',
+    device: 'Device',
+    browser: 'Browser',
+    timeZone: 'Time zone',
+    day: 'Day',
+    dayHour: 'Day and hour (UTC)',
+    hour: 'Hour of day (UTC)',
+    promptLength: 'Prompt length',
+    role: 'Role',
+    visit: 'Visit',
+    sampleRate: 'Sample rate',
+    tokenSource: 'Token source',
+    version: 'Version of streamgauge',
+    file: 'File',
+  }),
+);
 
-export function groupingsWith(labels: string[]): Record<string, string> {
-  return { ...Object.fromEntries(labels.map((name) => [`labels.${name}`, `Label: ${name}`])), ...GROUPINGS };
+/** `undefined` for what is no grouping. */
+export const groupingLabel = (by: string): string | undefined =>
+  /^labels\../s.test(by) ? by.replace('labels.', 'Label: ') : GROUPINGS.get(by);
+
+export function groupingsWith(
+  labels: string[],
+  chosen: (string | undefined)[],
+): [by: string, label: string][] {
+  const all = new Set([...labels.map((name) => `labels.${name}`), ...GROUPINGS.keys(), ...chosen]);
+  return [...all]
+    .filter((by) => by && groupingLabel(by))
+    .map((by) => [by, groupingLabel(by as string)] as [string, string]);
 }
 
-export const shareOf = (count: number, { requests }: Summary): string =>
-  requests > 0 ? `${formatNumber((100 * count) / requests, 1)}%` : UNKNOWN;
+export const formatShare = (share: number): string =>
+  Number.isFinite(share) ? `${formatNumber(100 * share, 1)}%` : UNKNOWN;
+
+export const shareOf = (count: number, { requests }: Summary): string => formatShare(count / requests);
 
 /** A table's cell: a value, with a smaller line beneath it. */
 export const twoLines = (value: string | HTMLElement, beneath?: string | null): HTMLElement =>
   h('div', {}, value, beneath && h('small', {}, beneath));
 
 /** The slow side of a rate is its low end. */
-export function spreadCell(spread: Distribution | null | undefined, { format }: Figure): HTMLElement {
-  const slow = format === formatRate ? 'p10' : 'p75';
+export const slowSideOf = ({ format }: Figure): 'p10' | 'p75' => (format === formatRate ? 'p10' : 'p75');
+
+export function spreadCell(spread: Distribution | null | undefined, figure: Figure): HTMLElement {
+  const [{ format }, slow] = [figure, slowSideOf(figure)];
   return spread ? twoLines(format(spread.p50), `${slow}: ${format(spread[slow])}`) : twoLines(UNKNOWN);
 }
 

@@ -1,75 +1,75 @@
 // Choosing a grouping and one of its values adds a filter. Each filter is a button that removes it.
+import type { Group } from 'streamgauge';
 import { formatNumber } from 'streamgauge/views';
 import { messageOf } from '../input/error.js';
 import { showProblem } from '../shell/notices.js';
 import { button, fill, h } from '../ui/dom.js';
-import { selectField } from '../ui/fields.js';
 import { latestOnly } from '../ui/latest.js';
-import type { Filter, Selection } from './dataset.js';
+import { createChoice } from './choice.js';
+import { groupingLabel } from './figures.js';
+import type { Filters } from './question.js';
 
-export interface Filters {
+export interface FilterControls {
   element: HTMLElement;
-  readonly chosen: Filter[];
+  show(where: Filters, groupings: [string, string][]): void;
 }
 
 export function createFilters(
-  groupings: Record<string, string>,
-  valuesOf: (selection: Selection) => Promise<[name: string, reports: number][]>,
-  onChange: () => void,
-): Filters {
-  const chosen: Filter[] = [];
+  groupsOf: (where: Filters, by: string) => Promise<Group[]>,
+  onChange: (where: Filters) => void,
+): FilterControls {
   const buttons = h('div', { class: 'row' });
-  let by = '';
-  let values: string[] = [];
+  let where: Filters = {};
+  let by: string | undefined;
 
-  const grouping = selectField<string>(
-    { label: 'Filter by', options: { '': 'Nothing', ...groupings } },
-    (next) => {
-      by = next;
-      offerValues();
-    },
-  );
-  const value = selectField<string>({ label: 'Value', options: {} }, (key) => {
-    chosen.push({ by, value: values[Number(key.slice(1))] as string });
-    grouping.set((by = ''));
-    changed();
+  const grouping = createChoice('Filter by', (next) => {
+    by = next;
+    value.element.hidden = !by;
+    value.offer([[undefined, 'Working…']]);
+    if (by) void listValues();
   });
+  const value = createChoice('Value', (name) => change({ ...where, [by as string]: name as string }));
   const listValues = latestOnly(
-    () => valuesOf({ filters: chosen, by }),
-    (counted) => {
-      values = counted.map(([name]) => name);
-      // Keys that are bare numbers would be moved ahead of the prompt.
-      const options = counted.map(([name, count], index) => [
-        `#${index}`,
-        `${name} (${formatNumber(count)})`,
-      ]);
-      value.setOptions({ '': 'Choose…', ...Object.fromEntries(options) });
-    },
+    () => groupsOf(where, by as string),
+    (groups) =>
+      value.offer([
+        [undefined, 'Choose…'],
+        ...groups.map(({ name, requests }): [string, string] => [
+          name,
+          `${name} (${formatNumber(requests)})`,
+        ]),
+      ]),
     (error) => showProblem(messageOf(error)),
   );
 
-  function offerValues(): void {
-    value.element.hidden = !by;
-    value.setOptions({ '': 'Working…' });
-    if (by) void listValues();
-  }
-
-  function changed(): void {
-    const remover = (filter: Filter, index: number): HTMLElement => {
-      const text = `${groupings[filter.by]} is ${filter.value}`;
-      const remove = (): void => {
-        chosen.splice(index, 1);
-        changed();
-      };
-      return button(`${text} ×`, remove, { class: 'filter', 'aria-label': `Remove the filter: ${text}` });
-    };
-    fill(buttons, chosen.map(remover));
-    offerValues();
-    // The control that had the focus has just gone.
+  function change(next: Filters): void {
+    // The control that has the focus is about to go.
     grouping.element.querySelector('select')?.focus();
-    onChange();
+    onChange(next);
   }
 
-  offerValues();
-  return { element: h('div', { class: 'toolbar' }, grouping.element, value.element, buttons), chosen };
+  function remover([removed, name]: [string, string]): HTMLElement {
+    const text = `${groupingLabel(removed)} is ${name}`;
+    const others = Object.fromEntries(Object.entries(where).filter(([key]) => key !== removed));
+    return button(text, () => change(others), {
+      class: 'filter',
+      'aria-label': `Remove the filter: ${text}`,
+    });
+  }
+
+  return {
+    element: h(
+      'div',
+      { class: 'toolbar' },
+      h('div', { class: 'toolbar unsaved' }, grouping.element, value.element),
+      buttons,
+    ),
+    show(next, groupings) {
+      if (next !== where) {
+        [where, by, value.element.hidden] = [next, undefined, true];
+        fill(buttons, Object.entries(where).map(remover));
+      }
+      grouping.offer([[undefined, 'Nothing'], ...groupings], by);
+    },
+  };
 }

@@ -1,12 +1,21 @@
 // The figures of the reports that pass the filters: together, and for each group.
 import type { SavedReport, Summary } from 'streamgauge';
-import { duration, formatCount, formatMs, formatNumber, formatRate, rate } from 'streamgauge/views';
+import {
+  UNKNOWN,
+  duration,
+  findingTitle,
+  formatCount,
+  formatMs,
+  formatNumber,
+  formatRate,
+  rate,
+} from 'streamgauge/views';
 import { type Child, button, figure, h, hint, panel, table } from '../ui/dom.js';
-import type { Overview } from './dataset.js';
 import {
   FIGURES,
   FIGURE_NAMES,
   SCREEN_FIGURES,
+  formatShare,
   noticeList,
   shareOf,
   spreadCell,
@@ -38,34 +47,45 @@ export function headline(total: Summary): Child {
   ];
 }
 
-export function groupTable({ total, groups, groupCount }: Overview, grouping: string): Child {
-  const shown = FIGURE_NAMES.filter((name) => total[name]);
+/** The commonest finding, and beneath it the next. */
+function causesCell({ causes }: Summary): Child {
+  const [first, next] = causes.map(({ code, share }) => `${findingTitle(code)}: ${formatShare(share)}`);
+  return h('div', { class: 'causes' }, twoLines(first ?? UNKNOWN, next));
+}
+
+export function groupTable(
+  groups: { name: string; summary: Summary }[],
+  grouping: string,
+  filterTo: (name: string) => void,
+): Child {
+  const shown = FIGURE_NAMES.filter((name) => groups.some(({ summary }) => summary[name]));
+  const hasScreen = groups.some(({ summary }) => summary.screen);
   const freeze = SCREEN_FIGURES.longestFreezeMs;
   const head = [
     grouping,
     'Requests',
     ...shown.map((name) => FIGURES[name].label),
-    ...(total.screen ? [freeze.label] : []),
+    ...(hasScreen ? [freeze.label] : []),
     'Gave up',
     'Failed',
+    'Causes, in % of replies',
   ];
   const rows = groups.map(({ name, summary }) => [
-    name,
+    button(name, () => filterTo(name), { 'aria-label': `Filter to ${name}` }),
     formatNumber(summary.requests),
     ...shown.map((each) => spreadCell(summary[each], FIGURES[each])),
-    ...(total.screen ? [spreadCell(summary.screen?.longestFreezeMs, freeze)] : []),
+    ...(hasScreen ? [spreadCell(summary.screen?.longestFreezeMs, freeze)] : []),
     twoLines(
       shareOf(summary.gaveUp, summary),
       summary.gaveUpAfterMs && `after ${formatMs(summary.gaveUpAfterMs.p50)}`,
     ),
     shareOf(summary.failures, summary),
+    causesCell(summary),
   ]);
   return [
     table('Figures for each group', head, rows),
     hint(
-      groups.length < groupCount &&
-        `These are the ${groups.length} largest of ${formatCount(groupCount, 'group')}. `,
-      'Each figure is a median, with its slow side beneath. A user gave up who stopped or left before any answer text was visible.',
+      'Each figure is a median, with its slow side. A user gave up who stopped or left before any answer text was visible.',
     ),
   ];
 }
@@ -78,5 +98,7 @@ export function slowestTable(reports: SavedReport[], replay: (report: SavedRepor
     button('Replay', () => replay(report), { 'aria-label': `Replay ${report.id}` }),
   ]);
   const title = 'The longest requests';
-  return rows.length > 0 && panel(title, table(title, ['Request', 'Total time', 'Rate', 'Trace'], rows));
+  return (
+    rows.length > 0 && panel(title, table(title, ['Request', 'Request to close', 'Rate', 'Trace'], rows))
+  );
 }

@@ -1,124 +1,207 @@
 // The panels for one set of reports. New files get new panels, so nothing of the old data stays on the page.
 import type { Remote } from 'comlink';
-import type { SavedReport } from 'streamgauge';
+import type { FoundChange, SavedReport } from 'streamgauge';
 import { save } from '../files/save.js';
 import { messageOf } from '../input/error.js';
 import { showProblem } from '../shell/notices.js';
-import { type Child, button, fill, h, panel } from '../ui/dom.js';
+import { button, h, panel } from '../ui/dom.js';
 import { selectField } from '../ui/fields.js';
+import { toHtml, toMarkdown } from './answer-files.js';
+import { describeChanges } from './changes.js';
+import { createChoice } from './choice.js';
 import { describeBreakdown, describeComparison } from './comparison.js';
-import type { Contents, Dataset, Pair } from './dataset.js';
-import { groupingsWith } from './figures.js';
+import type { Dataset } from './dataset.js';
+import { groupingLabel, groupingsWith } from './figures.js';
 import { createFilters } from './filters.js';
+import { createHistory } from './history.js';
 import { groupTable, headline, slowestTable } from './overview.js';
+import { pager } from './paging.js';
+import { CHOICES, type Pair, type Question } from './question.js';
+import type { Contents } from './reports.js';
 import { resultArea } from './result-area.js';
 
-function firstGrouping({ labels, files, reports }: Contents): string {
-  const release = labels.find((name) => /release|version/i.test(name));
-  if (release) return `labels.${release}`;
-  return files > 1 && files < reports ? 'file' : 'requestedModel';
+const NONE_TRIED = 'The search needs two releases or two days, each with five visits or more.';
+const TOO_FEW =
+  'There are too few samples for a verdict: each side needs five visits, and values that differ.';
+
+export interface Host {
+  /** The whole view, which is what is saved. */
+  element: HTMLElement;
+  change(choices: Partial<Question>): void;
+  replay(report: SavedReport): void;
+}
+
+export interface Questions {
+  element: HTMLElement;
+  /** The two groups that are compared, whether the user or the search chose them. */
+  pair?: Pair;
+  /** Resolves once every panel has its answer. */
+  ask(question: Question, contents: Contents): Promise<void>;
 }
 
 export function createQuestions(
   dataset: Remote<Dataset>,
-  contents: Contents,
-  replay: (report: SavedReport) => void,
-): Child {
-  const groupings = groupingsWith(contents.labels);
-  const filters = createFilters(groupings, (selection) => dataset.values(selection), askOverview);
-  const pair: Pair = { filters: filters.chosen, by: firstGrouping(contents), first: '', second: '' };
-  let names: string[] = [];
-  let within = '';
-  const [total, groups, comparison, breakdown] = [resultArea(), resultArea(), resultArea(), resultArea()];
-  const slowest = h('div');
+  { element: view, change, replay }: Host,
+): Questions {
+  let question: Question;
+  let contents: Contents;
+  let answered = Promise.resolve();
+  /** The first row of each paged table, by what the table is of. */
+  const starts = new Map<string, number>();
+  const [changes, total, history, groups] = [resultArea(), resultArea(), resultArea(), resultArea()];
+  const [comparison, breakdown, slowest] = [resultArea(), resultArea(), resultArea()];
+  const drawHistory = createHistory();
 
-  const grouping = selectField<string>({ label: 'Group by', options: groupings }, (by) => {
-    pair.by = by;
-    askOverview();
-  });
-  const side = (key: 'first' | 'second', label: string) =>
-    selectField<string>({ label, options: {} }, (index) => {
-      pair[key] = names[Number(index)] as string;
-      askComparison();
-    });
-  const sides = { first: side('first', 'First'), second: side('second', 'Second') };
-  const forWhom = selectField<string>(
-    { label: 'For whom', options: { '': 'Choose…', ...groupings } },
-    (by) => {
-      within = by;
-      askBreakdown();
-    },
+  const filters = createFilters(
+    (where, by) => dataset.listed(where, by),
+    (where) => change({ where }),
   );
+  const every = selectField(CHOICES.every, (chosen) => change({ every: chosen }));
+  const grouping = createChoice('Group by', (by) => change({ by, first: undefined, second: undefined }));
+  const first = createChoice('First', (name) => change({ ...questions.pair, first: name }));
+  const second = createChoice('Second', (name) => change({ ...questions.pair, second: name }));
+  const forWhom = createChoice('For whom', (within) => change({ within }));
+  const toolbar = (...fields: { element: HTMLElement }[]) =>
+    h(
+      'div',
+      { class: 'toolbar' },
+      fields.map((field) => field.element),
+    );
   const pairPanels = h(
     'div',
-    { class: 'view' },
-    panel(
-      'One group against another',
-      h('div', { class: 'toolbar' }, sides.first.element, sides.second.element),
-      comparison.element,
-    ),
-    panel(
-      'The same comparison within other groups',
-      h('div', { class: 'toolbar' }, forWhom.element),
-      breakdown.element,
-    ),
+    { class: 'view', hidden: true },
+    panel('One group against another', toolbar(first, second), comparison.element),
+    panel('The same comparison within other groups', toolbar(forWhom), breakdown.element),
   );
 
-  function askOverview(): void {
-    pairPanels.hidden = true;
-    fill(slowest);
-    const work = dataset.overview(pair);
-    total.show(work, (overview) => headline(overview.total));
-    groups.show(work, (overview) => {
-      fill(slowest, slowestTable(overview.slowest, replay));
-      offerSides(overview.names);
-      return groupTable(overview, groupings[pair.by] as string);
-    });
+  function lookCloser({ by, first, second, groups, mix }: FoundChange): void {
+    const where = { ...question.where, ...Object.fromEntries(groups.map((group) => [group.by, group.name])) };
+    change({ by, first, second, where, within: mix?.group.by ?? question.within });
+    void answered.then(() => pairPanels.scrollIntoView());
   }
 
-  /** The last two groups, such as the two newest releases, unless those chosen before are still there. */
-  function offerSides(all: string[]): void {
-    names = all;
-    pairPanels.hidden = names.length < 2;
-    if (pairPanels.hidden) return;
-    if (!names.includes(pair.first) || !names.includes(pair.second)) {
-      [pair.first, pair.second] = names.slice(-2) as [string, string];
-    }
-    for (const key of ['first', 'second'] as const) {
-      sides[key].setOptions(Object.fromEntries(names.entries()));
-      sides[key].set(String(names.indexOf(pair[key])));
-    }
-    askComparison();
+  function paged(table: unknown) {
+    const key = JSON.stringify(table);
+    const goTo = (start: number): void => void (starts.set(key, start), questions.ask(question, contents));
+    return { asked: [table, starts.get(key)], start: starts.get(key) ?? 0, goTo };
   }
 
-  function askComparison(): void {
-    comparison.show(dataset.compare(pair), (result) => describeComparison(result, pair));
-    askBreakdown();
+  async function askPair(pair: Pair, within: string | undefined, reports: number): Promise<unknown> {
+    const { asked, start, goTo } = paged([pair, within]);
+    return Promise.all([
+      comparison.show(
+        pair,
+        reports,
+        () => dataset.compare(pair),
+        (result) => [
+          describeChanges(result.found, lookCloser, TOO_FEW),
+          describeComparison(
+            result.comparison,
+            pair,
+            result.found.changes.some(({ mix }) => mix),
+          ),
+        ],
+      ),
+      breakdown.show(
+        asked,
+        reports,
+        async () => (within ? dataset.breakdown(pair, within, start) : undefined),
+        (page) =>
+          page && [
+            describeBreakdown(page.rows, groupingLabel(within as string) as string),
+            pager(page, goTo),
+          ],
+      ),
+    ]);
   }
 
-  function askBreakdown(): void {
-    breakdown.element.hidden = !within;
-    if (!within) return;
-    breakdown.show(dataset.breakdown(pair, within), (result) =>
-      describeBreakdown(result, groupings[within] as string),
-    );
-  }
-
-  const saver = (label: string, extension: 'csv' | 'jsonl'): HTMLElement =>
-    button(label, () =>
-      dataset.file(pair.filters, extension).then(
-        (file) => save('reports', extension, file),
-        (error: unknown) => showProblem(messageOf(error)),
+  async function askAll(asking: Question, { reports, labels }: Contents): Promise<void> {
+    const { where, within } = asking;
+    // A link may name a label that these reports lack.
+    const groupings = groupingsWith(labels, [asking.by, within]);
+    filters.show(where, groupings);
+    every.set(asking.every);
+    forWhom.offer([[undefined, 'Choose…'], ...groupings], within);
+    const pending: Promise<unknown>[] = [
+      total.show(where, reports, () => dataset.total(where), headline),
+      changes.show(
+        where,
+        reports,
+        () => dataset.changes(where),
+        (found) => describeChanges(found, lookCloser, NONE_TRIED),
+      ),
+      history.show([where, asking.every], reports, () => dataset.history(where, asking.every), drawHistory),
+      slowest.show(
+        where,
+        reports,
+        () => dataset.slowest(where),
+        (found) => slowestTable(found, replay),
+      ),
+    ];
+    const { by, pair, names } = await dataset.complete(asking);
+    if (asking !== question) return answered;
+    const { asked, start, goTo } = paged([where, by]);
+    const only = (name: string): void => change({ where: { ...where, [by]: name } });
+    pending.push(
+      groups.show(
+        asked,
+        reports,
+        () => dataset.groups(where, by, start),
+        (page) => [groupTable(page.rows, groupingLabel(by) as string, only), pager(page, goTo)],
       ),
     );
+    grouping.offer(groupings, by);
+    first.offer(
+      names.map((name) => [name, name]),
+      pair?.first,
+    );
+    second.offer(
+      names.map((name) => [name, name]),
+      pair?.second,
+    );
+    pairPanels.hidden = !(questions.pair = pair);
+    await Promise.all([...pending, pair && askPair(pair, within, reports)]);
+  }
 
-  grouping.set(pair.by);
-  askOverview();
-  const savers = h('div', { class: 'row' }, saver('Save CSV', 'csv'), saver('Save JSON Lines', 'jsonl'));
-  return [
-    panel('What users got', h('div', { class: 'view-top' }, filters.element, savers), total.element),
-    panel('Groups', h('div', { class: 'toolbar' }, grouping.element), groups.element),
-    pairPanels,
-    slowest,
-  ];
+  const saver = (
+    label: string,
+    what: string,
+    extension: string,
+    content: () => string | Promise<Blob>,
+  ): HTMLElement =>
+    button(`Save ${label}`, () =>
+      answered
+        .then(async () => content())
+        .then(
+          (file) => save(what, extension, file),
+          (error: unknown) => showProblem(messageOf(error)),
+        ),
+    );
+  const savers = h(
+    'div',
+    { class: 'row' },
+    saver('Markdown', 'field', 'md', () => toMarkdown(view)),
+    saver('HTML', 'field', 'html', () => toHtml(view)),
+    saver('CSV', 'reports', 'csv', () => dataset.file(question.where, 'csv')),
+    saver('JSON Lines', 'reports', 'jsonl', () => dataset.file(question.where, 'jsonl')),
+  );
+
+  const questions: Questions = {
+    element: h(
+      'div',
+      { class: 'view' },
+      h('div', { class: 'view-top' }, filters.element, savers),
+      panel('What changed', changes.element),
+      panel('What users got', total.element),
+      panel('Over time', toolbar(every), history.element),
+      panel('Groups', toolbar(grouping), groups.element),
+      pairPanels,
+      slowest.element,
+    ),
+    ask(...next) {
+      [question, contents] = next;
+      return (answered = askAll(...next).catch((error: unknown) => showProblem(messageOf(error))));
+    },
+  };
+  return questions;
 }

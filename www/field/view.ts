@@ -3,14 +3,17 @@ import type { SavedReport } from 'streamgauge';
 import { formatCount, formatNumber } from 'streamgauge/views';
 import { withCheckedTrace } from '../files/read.js';
 import { InputError, messageOf } from '../input/error.js';
-import { refuseLeftovers } from '../links/settings.js';
+import { isServedByCollector } from '../shell/demo-server.js';
 import { showProblem } from '../shell/notices.js';
 import type { Shell, View } from '../shell/view.js';
 import { type Child, button, fill, h, setText, viewHeading } from '../ui/dom.js';
-import type { Contents, Dataset } from './dataset.js';
-import { createQuestions } from './questions.js';
+import { selectField } from '../ui/fields.js';
+import { CHOICES, type Question, newQuestion, readQuestion, writeQuestion } from './question.js';
+import { type Questions, createQuestions } from './questions.js';
+import type { Contents } from './reports.js';
+import type { CreateDataset } from './worker.js';
 
-const LISTED_PROBLEMS = 100;
+const POLLING_GAP_MS = 2000;
 
 function describeContents({ reports, files, duplicates, skipped, simulatedLeftOut }: Contents): string {
   return [
@@ -24,9 +27,9 @@ function describeContents({ reports, files, duplicates, skipped, simulatedLeftOu
 }
 
 function problemList({ reports, skipped, problems }: Contents): Child {
-  const listed = problems.slice(0, LISTED_PROBLEMS);
-  const title = listed.length < skipped ? `The first ${listed.length} that were skipped` : 'What was skipped';
-  const items = listed.map(({ file, message }) => h('li', {}, `${file}: ${message}`));
+  const title =
+    problems.length < skipped ? `The first ${problems.length} that were skipped` : 'What was skipped';
+  const items = problems.map(({ file, message }) => h('li', {}, `${file}: ${message}`));
   const isShort = skipped <= 3 || reports === 0;
   return (
     skipped > 0 &&
@@ -34,40 +37,71 @@ function problemList({ reports, skipped, problems }: Contents): Child {
   );
 }
 
-function startWorker() {
+function startSession(isLive: boolean) {
   const worker = new Worker(new URL('./field-worker.js', import.meta.url), { type: 'module' });
   const failed = new Promise<never>((_, reject) => {
-    worker.onerror = () => reject(new Error('the worker that reads them did not run. Reload the page'));
+    worker.onerror = () => reject(new Error('The worker that reads them did not run. Reload the page.'));
   });
   // Files that are dropped while others load wait their turn.
-  return { worker, failed, dataset: wrap<Dataset>(worker), loading: Promise.resolve() };
+  return {
+    worker,
+    isLive,
+    dataset: Promise.race([wrap<CreateDataset>(worker)(), failed]),
+    loading: Promise.resolve(),
+  };
 }
+type Session = ReturnType<typeof startSession>;
+
+const notice = (...content: Child[]): HTMLElement =>
+  h('section', { class: 'panel' }, h('div', { class: 'empty' }, ...content));
 
 export function createView(shell: Shell): View {
-  let session: ReturnType<typeof startWorker> | undefined;
+  let session: Session | undefined;
+  let shown: { questions: Questions; contents: Contents } | undefined;
+  let question = newQuestion();
   const bar = h('progress', { 'aria-label': 'Progress' });
   const count = h('span', { class: 'hint' });
   const progress = h('div', { class: 'stack', hidden: true }, bar, count);
   const status = h('p', { role: 'status' });
   const body = h('div', { class: 'view' });
-  const clear = button('Clear', reset);
+  const clear = button('Clear', () => open(newQuestion(), true));
+  const read = selectField(CHOICES.read, (chosen) => open({ ...question, read: chosen }));
+  const lede = 'Whether a release made it slower, for whom, and how many users gave up.';
+  const heading = viewHeading('Field data', lede, h('div', { class: 'toolbar' }, read.element, clear));
+  const element = h('div', { class: 'view field-data' }, heading, status, progress, body);
+
+  async function ask(): Promise<void> {
+    await shown?.questions.ask(question, shown.contents);
+    shell.settingsChanged();
+  }
+
+  function open(next: Question, startsAgain = session?.isLive && next.read !== question.read): void {
+    question = next;
+    read.set(next.read);
+    if (startsAgain) reset();
+    void ask();
+  }
+
+  function restart(isLive?: boolean): Session | undefined {
+    session?.worker.terminate();
+    shown = undefined;
+    progress.hidden = clear.hidden = true;
+    read.element.hidden = !isLive;
+    // A count that rises every few seconds is not to be read out each time.
+    status.ariaLive = isLive ? 'off' : null;
+    return (session = isLive === undefined ? undefined : startSession(isLive));
+  }
 
   function reset(): void {
-    session?.worker.terminate();
-    session = undefined;
-    progress.hidden = clear.hidden = true;
+    if (isServedByCollector) return void follow(restart(true) as Session);
+    restart();
     setText(status, '');
-    const invitation = h(
-      'div',
-      { class: 'empty' },
-      h(
-        'p',
-        {},
-        'Drop files of beacons or saved reports here: JSON Lines or JSON, gzipped or not. Nothing is uploaded.',
-      ),
-      button('Choose files', () => document.getElementById('file-picker')?.click(), { class: 'primary' }),
-    );
-    fill(body, h('section', { class: 'panel' }, invitation));
+    const invitation =
+      'Drop files of beacons or saved reports here: JSON Lines or JSON, gzipped or not. Nothing is uploaded.';
+    const choose = button('Choose files', () => document.getElementById('file-picker')?.click(), {
+      class: 'primary',
+    });
+    fill(body, notice(h('p', {}, invitation), choose));
   }
 
   async function replay(report: SavedReport): Promise<void> {
@@ -86,39 +120,73 @@ export function createView(shell: Shell): View {
     setText(count, `${formatCount(reports, 'report')} so far`);
   }
 
-  async function load(files: File[], { dataset, failed }: NonNullable<typeof session>): Promise<void> {
+  function startReading(what: string): void {
+    shown = undefined;
     fill(body);
-    setText(status, `Reading ${formatCount(files.length, 'file')}…`);
+    setText(status, `Reading ${what}…`);
     showProgress(0, 0);
-    progress.hidden = clear.hidden = false;
+    progress.hidden = false;
+  }
+
+  async function show(
+    dataset: Awaited<Session['dataset']>,
+    contents: Contents,
+    otherwise?: Child,
+  ): Promise<void> {
+    progress.hidden = true;
+    if (contents.reports === 0) return fill(body, problemList(contents), otherwise);
+    const change = (choices: Partial<Question>): void => open({ ...question, ...choices });
+    const questions = shown?.questions ?? createQuestions(dataset, { element, change, replay });
+    if (!shown) fill(body, problemList(contents), questions.element);
+    shown = { questions, contents };
+    await ask();
+  }
+
+  async function load(files: File[], current: Session): Promise<void> {
+    startReading(formatCount(files.length, 'file'));
+    clear.hidden = false;
     try {
-      const contents = await Promise.race([dataset.add(files, proxy(showProgress)), failed]);
+      const dataset = await current.dataset;
+      const contents = await dataset.add(files, proxy(showProgress));
       setText(status, describeContents(contents));
-      fill(body, problemList(contents), contents.reports > 0 && createQuestions(dataset, contents, replay));
-      progress.hidden = true;
+      await show(dataset, contents);
     } catch (error) {
       reset();
       showProblem(`The files were not read. ${messageOf(error)}`);
     }
   }
 
-  reset();
-  const lede = 'Whether a release made it slower, for whom, and how many users gave up.';
+  async function follow(current: Session): Promise<void> {
+    startReading("the collector's files");
+    const address = new URL('collect', location.href).href;
+    const waiting = notice(
+      h('p', {}, 'No report has come yet. Add ', h('code', {}, `data-beacon="${address}"`), ' to the tag.'),
+    );
+    for (let isFirst = true; session === current; isFirst = false) {
+      try {
+        if (isFirst || !(document.hidden || element.hidden)) {
+          const dataset = await current.dataset;
+          const contents = await dataset.collect(question.read, isFirst ? proxy(showProgress) : undefined);
+          const cut = contents.isCut ? ' These are the newest 1 GB of those days.' : '';
+          setText(status, `${describeContents(contents)}${cut} New ones appear as they come.`);
+          if (contents.reports !== shown?.contents.reports) await show(dataset, contents, waiting);
+        }
+      } catch (error) {
+        setText(status, `The collector cannot be read, so this may be out of date. ${messageOf(error)}`);
+      }
+      await new Promise((resolve) => setTimeout(resolve, POLLING_GAP_MS));
+    }
+  }
+
+  open(question, true);
   return {
-    element: h(
-      'div',
-      { class: 'view field-data' },
-      viewHeading('Field data', lede, clear),
-      status,
-      progress,
-      body,
-    ),
-    // A link cannot hold the files, and the choices mean nothing without them.
-    link: () => new URLSearchParams(),
-    openLink: refuseLeftovers,
+    element,
+    // The reports are not in a link: they are the collector's, or the reader opens the same files.
+    link: () => writeQuestion({ ...question, ...shown?.questions.pair, where: question.where }),
+    openLink: (params) => open(readQuestion(params)),
     openFile(file) {
       if (file.kind !== 'reports') throw new InputError('Field data takes files of reports.');
-      const current = (session ??= startWorker());
+      const current = session && !session.isLive ? session : (restart(false) as Session);
       current.loading = current.loading.then(() => load(file.files, current));
     },
   };

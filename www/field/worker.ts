@@ -1,5 +1,9 @@
 // A week of reports takes seconds to read and to summarize, so that happens off the page's thread.
-import { expose } from 'comlink';
+import { expose, proxy } from 'comlink';
+import { createSummarizer } from 'streamgauge/export';
 import { Dataset } from './dataset.js';
 
-expose(new Dataset());
+const createDataset = async () => proxy(new Dataset(await createSummarizer()));
+export type CreateDataset = typeof createDataset;
+
+expose(createDataset);

@@ -1,3 +1,6 @@
+/** `streamgauge collect` marks the page that it serves. */
+export const isServedByCollector = 'collector' in document.documentElement.dataset;
+
 /** The names of the recordings that the demo server replays. A static host has none. */
 export async function listRecordings(): Promise<string[]> {
   try {
