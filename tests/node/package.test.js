@@ -16,6 +16,7 @@ const MODULES = {
   'streamgauge/simulate': 'simulateFetch throttleFetch play estimate presets',
   'streamgauge/benchmark': 'benchmark',
   'streamgauge/export': 'toOpenTelemetry toBeacon toCsv readReports loadReports groupReports',
+  'streamgauge/playwright': 'measure missedBudgets',
   'streamgauge/views': 'waterfall describeFinding formatMs',
 };
 
@@ -78,7 +79,12 @@ test('it holds the built files, the manual and its examples, and needs other pac
     Object.keys(manifest).filter((key) => /dependencies$/i.test(key)),
     ['devDependencies', 'dependencies'],
   );
-  assert.deepEqual(Object.keys(manifest.dependencies), ['commander', 'playwright-core', 'prom-client']);
+  assert.deepEqual(Object.keys(manifest.dependencies), [
+    'commander',
+    'json-schema-faker',
+    'playwright-core',
+    'prom-client',
+  ]);
   assert.deepEqual(
     Object.keys(manifest.scripts).filter((name) => name.endsWith('install')),
     [],
