@@ -159,7 +159,12 @@ export function exchange(target: Target, init: RequestInit, options: ExchangeOpt
     const giveUp = setTimeout(() => deliver(null), REPORT_WAIT_MS);
     let report = await reported;
     clearTimeout(giveUp);
-    report &&= { ...report, request: { ...report.request, url: target.address } };
+    // A comparison takes the answers of one visit as alike, but these requests are unrelated.
+    report &&= {
+      ...report,
+      request: { ...report.request, url: target.address },
+      page: { ...report.page, visit: '' },
+    };
     if (report && lastBytesMs !== undefined) report = endingAt(report, lastBytesMs);
     if (report && hasEndedWell(report) && !hasOutput(report, target)) {
       return { ...seen, hadNoOutput: true, report: await asFailure(report, assetsUrl) };

@@ -50,7 +50,7 @@ function figures(steps: Step[], loadName: string): string {
 
 function verdict(change: Change | null): string {
   if (!change) return UNKNOWN;
-  return `${percent(change.percent)} (${change.interval.map(percent).join(' to ')}), ${plain(change.verdict)}`;
+  return `${percent(change.percent)} (${change.interval.map(percent).join(' to ')}), ${change.tooFew ? 'too few samples' : plain(change.verdict)}`;
 }
 
 function verdicts(steps: Step[], loadName: string): string {

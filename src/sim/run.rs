@@ -4,7 +4,7 @@ use super::profile::MAX_TOKENS;
 use super::schedule::Due;
 use super::source::Source;
 use super::text::TokenizedText;
-use crate::report::{Outcome, OutputKind, Painted};
+use crate::report::{Outcome, OutputKind, Painted, TraceChunk};
 use crate::units::Millis;
 use serde::Deserialize;
 
@@ -37,6 +37,8 @@ pub(super) struct Measured {
     pub simulated: bool,
     /// Empty for an answer of another length than the trace's own.
     pub painted: Vec<Painted>,
+    /// As they were counted. The run itself may be a token ahead of them, which would add to every frame's lag.
+    pub chunks: Vec<TraceChunk>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -73,6 +75,7 @@ impl Run {
                 Source::Trace(trace) => Some(Measured {
                     outcome: trace.outcome,
                     simulated: trace.simulated,
+                    chunks: trace.chunks.clone(),
                     painted: if source.is_own_length(answer.tokens()) {
                         trace.painted.clone()
                     } else {

@@ -80,8 +80,17 @@ impl Timeline {
 
     /// A report's `screen` for a page that shows the answer in this way; `None` where it shows nothing.
     pub fn screen(&self, reveal: Reveal) -> Option<Screen> {
-        let mut updates = self.steps(reveal);
-        if self.recorded_frames(reveal).is_empty() {
+        let (mut arrivals, mut updates) = (self.arrivals(OutputKind::Answer), self.steps(reveal));
+        if let Some(measured) =
+            self.run.measured.as_ref().filter(|_| !self.recorded_frames(reveal).is_empty())
+        {
+            let mut tokens = 0;
+            let answer = measured.chunks.iter().filter(|chunk| chunk.1 == OutputKind::Answer);
+            arrivals = last_of_each_moment(answer.map(|chunk| {
+                tokens += chunk.2.0;
+                Shown { at: chunk.0, tokens }
+            }));
+        } else {
             let next_frame = |at: Millis| Millis((at.0 / FRAME_MS).ceil() * FRAME_MS).rounded().max(at);
             updates =
                 last_of_each_moment(updates.iter().map(|&step| Shown { at: next_frame(step.at), ..step }));
@@ -89,8 +98,7 @@ impl Timeline {
         let totals = |steps: &[Shown]| -> Vec<_> {
             steps.iter().map(|step| (step.at, TokenCount(step.tokens))).collect()
         };
-        (!updates.is_empty())
-            .then(|| screen::figures(&totals(&self.arrivals(OutputKind::Answer)), &totals(&updates)))
+        (!updates.is_empty()).then(|| screen::figures(&totals(&arrivals), &totals(&updates)))
     }
 
     pub fn view(&self, reveal: Reveal) -> View {

@@ -203,6 +203,22 @@ fn a_trace_plays_as_it_was_painted_and_keeps_what_it_is() {
     assert_eq!(played(60).steps(Reveal::AsPainted), played(60).steps(Reveal::AsItComes));
 }
 
+#[test]
+fn a_read_that_completed_no_token_adds_nothing_to_the_lag_of_a_painted_trace() {
+    let at = |index: u32| Millis(100.0 + 20.0 * f64::from(index));
+    let chunks =
+        (0..=50).map(|index| TraceChunk(at(index), OutputKind::Answer, TokenCount((index > 0).into()), 1));
+    let painted = (1..=50).map(|index| Painted(at(index) + Millis(9.5), TokenCount(index)));
+    let trace = Trace {
+        chunks: chunks.collect(),
+        painted: painted.collect(),
+        tool_waits: vec![],
+        ..eventful().trace
+    };
+    let timeline = Timeline::new(run_of(&Source::Trace(trace), tokenized(PROSE).fitted(50)));
+    assert_eq!(timeline.screen(Reveal::AsPainted).unwrap().lag_ms.unwrap().max, Millis(9.5));
+}
+
 fn any_trace() -> impl Strategy<Value = Trace> {
     let kind = prop::sample::select(vec![OutputKind::Answer, OutputKind::Reasoning, OutputKind::ToolCall]);
     let chunks = prop::collection::vec((prop_oneof![Just(0.0), 0.0..300.0], kind, 0u32..6, 0u32..9), 0..12);

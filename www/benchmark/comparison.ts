@@ -43,7 +43,7 @@ function changeCell(metric: Metric, change: Change | null): Child {
   return h(
     'div',
     {},
-    h('span', { class: `verdict-${change.verdict}` }, change.verdict),
+    h('span', { class: `verdict-${change.verdict}` }, change.tooFew ? 'too few samples' : change.verdict),
     ` ${percent(change.percent)}`,
     h('small', {}, `${format(change.before)} → ${format(change.after)}`),
     h('small', {}, `(${change.interval.map(percent).join(' to ')})`),
