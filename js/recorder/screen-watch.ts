@@ -1,4 +1,4 @@
-// Watches the page's text, and the user's input, for as long as one Send or several are followed.
+// Watches the page's text, and the user's scrolling, for as long as one Send or several are followed.
 import type { Link, Tap } from '../common/link.js';
 import type { Options } from '../common/options.js';
 import type { Change } from '../generated/session.js';
@@ -41,18 +41,12 @@ export class ScreenWatch {
   #polledFrom = -Infinity;
   #awaitsText = false;
   #isCut = false;
-  #inputAt: number | undefined;
 
   constructor(link: Link, tap: Tap) {
     this.#link = link;
     this.#observe(document);
     onShadowRoots(tap, (root) => this.#observe(root), this.#listening.signal);
-    const noteInput = ({ timeStamp }: Event): void => {
-      this.#inputAt ??= timeStamp;
-      this.requestFrame();
-    };
     const noteScroll = ({ timeStamp }: Event): unknown => link.record(timeStamp, 'scrolled');
-    for (const type of ['keydown', 'pointerdown']) this.#listen(window, type, noteInput);
     for (const type of ['wheel', 'touchmove']) this.#listen(window, type, noteScroll);
     // The visual viewport changes as a phone's keyboard comes and goes.
     for (const target of [window, visualViewport as VisualViewport])
@@ -174,8 +168,6 @@ export class ScreenWatch {
         const hasNewPlace = changes.some(({ position, isInView }) => position && isInView);
         dateFrame(this.#link.record(now, { frame: changes }), hasNewPlace);
       }
-      if (this.#inputAt !== undefined) this.#link.record(now, { responded: this.#inputAt });
-      this.#inputAt = undefined;
 
       const mayShow = this.#changes.isWaiting && (this.#awaitsText || now - this.#mutatedAt < SHOWING_MS);
       const mayScroll = this.#changes.hasOffscreen && now - this.#changes.wentOffscreenAt < SHOWING_MS;

@@ -6,6 +6,7 @@ import { createRequire } from 'node:module';
 import { describe, test } from 'node:test';
 import { brief, scriptTag } from '../support/kit-page.js';
 import { chatWrites, paced, words } from '../support/paced.js';
+import { eventually } from '../support/receiver.js';
 import {
   ANSWER,
   CHAT,
@@ -30,8 +31,7 @@ function exposeMemory() {
   const { instantiate } = WebAssembly;
   WebAssembly.instantiate = async (...args) => {
     const instance = await instantiate(...args);
-    window.inMemory = (text) =>
-      new TextDecoder('latin1').decode(instance.exports.memory.buffer).includes(text);
+    window.memoryText = () => new TextDecoder('latin1').decode(instance.exports.memory.buffer);
     return instance;
   };
 }
@@ -268,7 +268,10 @@ describe('a login, a checkout and a search', { concurrency: true }, () => {
     await chat.page.evaluate(
       (texts) => {
         window.found = new Set();
-        setInterval(() => texts.filter(window.inMemory).forEach((text) => window.found.add(text)), 100);
+        setInterval(() => {
+          const memory = window.memoryText();
+          for (const text of texts) if (memory.includes(text)) window.found.add(text);
+        }, 250);
       },
       [...markers, '4000056655665556', 'red boots'],
     );
@@ -281,13 +284,6 @@ describe('a login, a checkout and a search', { concurrency: true }, () => {
 });
 
 describe("a visit's first answer", { concurrency: true }, () => {
-  const lines = (type) => async (_, response) => {
-    response.writeHead(200, type ? { 'content-type': type } : {}).flushHeaders();
-    // With no type, Chromium holds back the first kilobyte to guess one.
-    await speak((piece) => response.write(`${JSON.stringify({ piece }).padEnd(1024)}\n`));
-    response.end();
-  };
-
   test('is timed exactly over a socket, where a suggestion was clicked', async (t) => {
     const chat = await open(t, {
       script(question) {
@@ -312,6 +308,8 @@ describe("a visit's first answer", { concurrency: true }, () => {
 
   for (const type of ['application/json', undefined]) {
     test(`is read as it comes, though its content type is ${type ?? 'missing'}`, async (t) => {
+      let stream;
+      const talk = (_, response) => (stream = response.writeHead(200, type ? { 'content-type': type } : {}));
       const chat = await open(t, {
         script: () =>
           onSend(async (text, out) => {
@@ -320,12 +318,19 @@ describe("a visit's first answer", { concurrency: true }, () => {
             ))
               for (const line of part.match(/{.*}/g) ?? []) (out.append(JSON.parse(line).piece), drew());
           }),
-        routes: { '/talk': lines(type) },
+        routes: { '/talk': talk },
       });
       await chat.send();
+      await eventually(() => stream);
+      for (const piece of words(ANSWER).slice(0, 8)) {
+        // With no type, Chromium holds back the first kilobyte to guess one.
+        stream.write(`${JSON.stringify({ piece }).padEnd(1024)}\n`);
+        await chat.until((piece) => $('#log').textContent.endsWith(piece), piece);
+      }
+      stream.end();
       await assertExactHeadline(chat);
       const [{ request, cadence }] = await chat.reports(1);
-      assert.deepEqual([request.transport, cadence.chunks > 5], ['fetch', true]);
+      assert.deepEqual([request.transport, cadence.chunks], ['fetch', 8]);
     });
   }
 
