@@ -10,15 +10,7 @@ type Color = `${'primary' | 'secondary' | 'tertiary'}${'' | '-light' | '-dark'}`
 
 /** Chrome's form of the call. Other browsers take the label alone. */
 interface ChromeConsole {
-  timeStamp(
-    label: string,
-    start: number,
-    end: number,
-    track: string,
-    group: string,
-    color: Color,
-    details?: object,
-  ): void;
+  timeStamp(label: string, start: number, end: number, track: string, group: string, color: Color): void;
 }
 
 const TRACKS: Record<Role, string> = { reply: 'Replies', step: 'Steps', aside: 'Asides' };
@@ -36,25 +28,19 @@ const COLORS: Record<Phase, Color> = {
   'final-render': 'tertiary',
 };
 
-/** What the panel's Summary tab lists for an answer. */
-function detailsOf(report: SavedReport): object {
-  const { outcome, timing, speed, diagnosis } = report;
-  return {
-    outcome,
-    visibleLatencyMs: timing.visibleLatencyMs,
-    tokensPerSecond: speed.tokensPerSecond,
-    ...Object.fromEntries(backendSteps(report).map(([name, ms]) => [`backendSteps.${name}`, ms])),
-    ...Object.fromEntries(diagnosis.findings.map(({ code, evidence }) => [code, evidence])),
-  };
+/** The backend says how long its steps took and not when, so they are named and not drawn. */
+function labelOf(report: SavedReport): string {
+  const steps = backendSteps(report).map(([name, durationMs]) => `${name} ${Math.round(durationMs)} ms`);
+  return [report.request.model ?? 'Answer', ...(report.simulated ? ['simulated'] : []), ...steps].join(', ');
 }
 
 function draw(report: SavedReport): void {
-  const { turn, request, timing } = report;
+  const { turn, timing } = report;
   // Not `performance.timeOrigin`, which falls behind while a computer sleeps.
   const requestAt = report.startedAt - (Date.now() - performance.now());
-  const bar = (label: string, interval: Interval, track: string, color: Color, details?: object): void => {
+  const bar = (label: string, interval: Interval, track: string, color: Color): void => {
     const [start, end] = [requestAt + interval.atMs, requestAt + endOf(interval)];
-    (console as ChromeConsole).timeStamp(label, start, end, track, 'streamgauge', color, details);
+    (console as ChromeConsole).timeStamp(label, start, end, track, 'streamgauge', color);
   };
 
   // What came before a step's or an aside's request is part of the reply's wait, and is drawn there.
@@ -62,13 +48,14 @@ function draw(report: SavedReport): void {
   const atMs = Math.min(stretches[0]?.atMs ?? 0, isReply(report) ? (timing.userActionMs ?? 0) : 0);
   const durationMs = Math.max(finishOf(report), ...stretches.slice(-1).map(endOf)) - atMs;
   const track = TRACKS[turn?.role ?? 'reply'];
-  const label = `${request.model ?? 'Answer'}${report.simulated ? ' (simulated)' : ''}`;
-  bar(label, { atMs, durationMs }, track, hasFailed(report) ? 'error' : 'primary-dark', detailsOf(report));
+  bar(labelOf(report), { atMs, durationMs }, track, hasFailed(report) ? 'error' : 'primary-dark');
   for (const stretch of stretches) bar(PHASES[stretch.name].label, stretch, track, COLORS[stretch.name]);
 
   for (const wait of timing.toolWaits) bar('Tool wait', wait, 'Tool waits', COLORS.tool);
   for (const stall of report.cadence.stalls) bar('Stall', stall, 'Stalls', 'error');
   for (const freeze of report.screen?.freezes ?? []) bar('Freeze', freeze, 'Freezes', 'error');
+  for (const { code } of report.diagnosis.findings)
+    bar(code, { atMs, durationMs }, 'Findings', 'tertiary-dark');
 }
 
 /**

@@ -250,9 +250,9 @@ test("a real trace has the answer's tracks where the page's own marks are, and t
   await page.evaluate(() => {
     const inner = fetch;
     window.fetch = (...args) => {
-      console.timeStamp('before');
+      console.timeStamp(`before ${args[0]}`);
       const sent = inner(...args);
-      console.timeStamp('after');
+      console.timeStamp(`after ${args[0]}`);
       return sent;
     };
   });
@@ -263,12 +263,12 @@ test("a real trace has the answer's tracks where the page's own marks are, and t
   );
   const bars = stamps.map(({ args }) => args.data).filter(({ trackGroup }) => trackGroup === 'streamgauge');
   const [before, after] = ['before', 'after'].map(
-    (label) => stamps.findLast(({ args }) => args.data.message === label).ts,
+    (label) => stamps.find(({ args }) => args.data.message.startsWith(`${label} /stalling`)).ts,
   );
 
   const [whole, ...phases] = bars.filter(({ track, name }) => track === 'Replies' && name !== 'Answer');
   assert.equal(whole.name, 'test-model');
-  assert.ok(JSON.parse(whole.devtools).stall.longestMs > 500);
+  assert.ok(bars.some(({ track, name }) => track === 'Findings' && name === 'stall'));
   for (const [label, phase] of Object.entries({ Server: 'server', Streaming: 'streaming' })) {
     const { start, end } = phases.find(({ name }) => name === label);
     const { durationMs } = report.diagnosis.phases.find(({ name }) => name === phase);
@@ -355,8 +355,8 @@ test('the PostHog recipe sends a flat record, also of an answer that the page le
   await askEndlessly(page);
   await page.goto(`${origin}/elsewhere`);
 
-  // A beacon's body is a form, with base64 in it.
-  const jsonOf = (body) => (body.startsWith('data=') ? atob(new URLSearchParams(body).get('data')) : body);
+  // What leaves with the page is in base64.
+  const jsonOf = (body) => (/^[[{]/.test(body) ? body : atob(decodeURIComponent(body).replace('data=', '')));
   const recordWhere = (name, value) =>
     collect.bodies
       .map((body) => JSON.parse(jsonOf(body)))
