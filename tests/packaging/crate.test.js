@@ -6,6 +6,7 @@ import { analyze } from '../../dist/index.js';
 import { root } from '../../scripts/paths.js';
 import { WASM_TARGET } from '../../scripts/toolchain.js';
 import { readPage } from '../support/doc-checks.js';
+import { readmeLinksMissingFrom } from '../support/readme-links.js';
 import { sse } from '../support/paced.js';
 import { run, temporaryFolder } from '../support/programs.js';
 
@@ -27,8 +28,9 @@ test('cargo package builds the crate from its own files alone', async () => {
   await run(root, ['cargo', 'package', ...CRATE, '--allow-dirty', '--target', WASM_TARGET]);
   const { stdout } = await run(root, ['cargo', 'package', ...CRATE, '--allow-dirty', '--list']);
   const files = stdout.trim().replaceAll('\\', '/').split(/\r?\n/);
-  const others = files.filter((file) => !/\.rs$|README|^(\.cargo_vcs|Cargo\.|LICENSE)/.test(file));
-  assert.deepEqual(others, ['docs/rust.md', 'js/generated/report.ts']);
+  const others = files.filter((file) => !/\.rs$|README|^(\.cargo_vcs|Cargo\.|LICENSE|docs\/)/.test(file));
+  assert.deepEqual(others, ['CHANGELOG.md', 'js/generated/report.ts']);
+  assert.deepEqual(readmeLinksMissingFrom(files), []);
   for (const file of ['LICENSE', 'examples/analyze.rs']) assert.ok(files.includes(file), file);
 });
 
