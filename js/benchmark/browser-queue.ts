@@ -6,7 +6,7 @@ import type { CountedExplanation } from './problems.js';
 import type { Target } from './target.js';
 
 const HTTP1_CONNECTIONS = 6;
-/** A page hears of a stream's end a moment after the browser has given its place to the next request. */
+/** A stream's end may be noted a moment after the browser has given its place to the next request. */
 const HANDOVER_MS = 50;
 /** A shorter wait before sending is the browser's ordinary work. */
 const SHORTEST_WAIT_MS = 50;
@@ -17,10 +17,14 @@ const START: Moment = () => 0;
 const HEADERS: Moment = ({ timing }) => timing.headersMs;
 const SENT: Moment = (report) => report.network.requestSentMs ?? HEADERS(report);
 
+/** By the browser's own record where there is one, since a busy page hears of an end long after it. */
+const END = ({ timing, network }: Report): number | null =>
+  timing.endMs && Math.min(timing.endMs, network.responseEndMs ?? Infinity);
+
 /** For each report that reached the moment, how many were then between that moment and their end. */
 function openAt(moment: Moment, reports: Report[]): Map<Report, number> {
   const edges = reports.flatMap((report) => {
-    const [from, to] = [moment(report) ?? Infinity, report.timing.endMs ?? 0];
+    const [from, to] = [moment(report) ?? Infinity, END(report) ?? 0];
     if (from >= to) return [];
     const handoverMs = Math.min(HANDOVER_MS, (to - from) / 4);
     return [
@@ -48,7 +52,7 @@ function measuredWaits(reports: Report[]): Map<Report, number> {
   const limit = mostOpenAt(SENT, reports);
   // A wait ends only when another request does.
   const firstEndAt = reports.reduce(
-    (first, { startedAt, timing }) => Math.min(first, startedAt + (timing.endMs ?? Infinity)),
+    (first, report) => Math.min(first, report.startedAt + (END(report) ?? Infinity)),
     Infinity,
   );
   if (limit === 0 || mostOpenAt(START, reports) <= limit) return new Map();

@@ -75,7 +75,7 @@ const diagnosis = z.object({
 });
 
 const network = z.object({
-  ...each(maybe(number), 'dnsMs', 'connectMs', 'tlsMs', 'requestSentMs'),
+  ...each(maybe(number), 'dnsMs', 'connectMs', 'tlsMs', 'requestSentMs', 'responseEndMs'),
   ...each(maybe(flag), 'connectionReused', 'compressed'),
   ...each(maybe(z.string()), 'protocol', 'connectionType'),
   serverTiming: maybe(z.array(z.object({ name: z.string(), durationMs: number }))),

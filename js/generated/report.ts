@@ -106,6 +106,10 @@ connectMs: Millis | null, tlsMs: Millis | null,
  */
 requestSentMs: Millis | null, 
 /**
+ * When the browser had the response's last byte. A busy page hears of that later, at `timing.endMs`.
+ */
+responseEndMs: Millis | null, 
+/**
  * `null` where a preflight or a service worker hides it.
  */
 connectionReused: boolean | null, 

@@ -57,6 +57,7 @@ impl ResourceTiming {
         let mut network = Network {
             protocol: Some(self.next_hop_protocol.clone()).filter(|protocol| !protocol.is_empty()),
             compressed: compressed.filter(|_| !has_grown).or(has_grown.then_some(true)),
+            response_end_ms: (self.response_end >= start).then(|| (self.response_end - start).rounded()),
             ..Network::default()
         };
         // Without `Timing-Allow-Origin`, another origin's moments are zero or repeat the start of the fetch.

@@ -15,6 +15,8 @@ pub struct Network {
     pub tls_ms: Option<Millis>,
     /// When the request left, after any wait for a connection.
     pub request_sent_ms: Option<Millis>,
+    /// When the browser had the response's last byte. A busy page hears of that later, at `timing.endMs`.
+    pub response_end_ms: Option<Millis>,
     /// `null` where a preflight or a service worker hides it.
     pub connection_reused: Option<bool>,
     /// Such as `http/1.1` or `h2`.

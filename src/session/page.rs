@@ -20,6 +20,8 @@ const SHIFT_WINDOW: Millis = Millis(5000.0);
 /// The browser starts a request within this of the page's call; its clock may be a step behind ours.
 const RESOURCE_START: std::ops::RangeInclusive<f64> = -2.0..=50.0;
 const RESOURCE_DISTANCE: f64 = 1000.0;
+/// A busy page hears of an end late by any amount, so more than this says nothing of whose entry it is.
+const HEARD_LATE: f64 = 50.0;
 const MOST_URLS: usize = 64;
 
 #[derive(Default)]
@@ -243,8 +245,9 @@ impl Page {
     }
 
     fn find_resource(&self, url: &str, start: Millis, end: Millis) -> Option<usize> {
-        let distance =
-            |entry: &ResourceTiming| (entry.start_time - start).0.abs() + (entry.response_end - end).0.abs();
+        let distance = |entry: &ResourceTiming| {
+            (entry.start_time - start).0.abs() + (end - entry.response_end).0.min(HEARD_LATE).abs()
+        };
         let is_near = |entry: &ResourceTiming| {
             RESOURCE_START.contains(&(entry.start_time - start).0) && distance(entry) < RESOURCE_DISTANCE
         };

@@ -5,6 +5,7 @@ import { after, test } from 'node:test';
 import { launchChromium } from '../support/chromium.js';
 import { ANSWERS, fakeModel, refusing } from '../support/fake-model.js';
 import { chatWrites, paced } from '../support/paced.js';
+import { eventually } from '../support/receiver.js';
 import { serve } from '../support/server.js';
 
 const [site, api] = [await serve({ '/': '<!doctype html><button>Run</button>' }), await serve()];
@@ -136,7 +137,11 @@ test('a redirect is not followed', async () => {
 test("a queue made by the browser's six connections is called that, and one made by the server is not", async () => {
   const slow = paced(chatWrites(Array(10).fill(' one two'), { firstAtMs: 500, gapMs: 2 }));
   for (const server of [site, api]) {
-    const model = fakeModel(slow);
+    // No answer begins until all six connections are in use, however slowly they open.
+    const model = fakeModel(async (request, response, index) => {
+      await eventually(() => model.requests.length >= (index < 6 ? 6 : 12));
+      await slow(request, response);
+    });
     server.routes['/busy/chat/completions'] = withCors(model);
     const { problems } = await run({ url: `${server.origin}/busy` }, { concurrency: [6, 9] });
     assert.equal(Math.max(...model.requests.map(({ open }) => open)), 6);
@@ -167,14 +172,26 @@ test("a wait for an HTTP/2 stream is named, and is no part of the endpoint's tim
   const origin = `https://127.0.0.1:${server.address().port}`;
   const options = { concurrency: 6, warmup: 1 };
 
-  const { problems, steps, reports } = await run({ url: `${origin}/timed` }, options);
+  // The page is blocked most of the time, so it hears of each end well after the next request has left.
+  site.routes['/pause'] = (_, response) => void setTimeout(() => response.end(), 150);
+  const blocking = await home.evaluate(() =>
+    setInterval(() => {
+      const request = new XMLHttpRequest();
+      request.open('GET', '/pause', false);
+      request.send();
+    }, 160),
+  );
+  const { problems, steps, reports } = await run({ url: `${origin}/timed` }, options).finally(() =>
+    home.evaluate((timer) => clearInterval(timer), blocking),
+  );
   assert.deepEqual(
     problems.map(({ code, count }) => [code, count]),
     [['connection-limit', 4]],
   );
   assert.match(problems[0].message, /HTTP\/2 streams.*left out of the figures/);
+  // The last two waited for two answers of 620 ms each.
   const longest = Math.max(...reports.map(({ timing }) => timing.firstOutputMs));
-  assert.ok(steps[0].summary.firstOutputMs.max < longest / 2);
+  assert.ok(steps[0].summary.firstOutputMs.max < longest - 600);
 
   const hidden = await run({ url: `${origin}/hidden` }, options);
   assert.match(hidden.problems[0].message, /at most \d answers streamed at once.*HTTP\/2/);

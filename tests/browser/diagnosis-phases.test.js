@@ -111,8 +111,9 @@ test('slow work in the page’s read loop is never blamed on streamgauge’s own
 });
 
 test('a silence in the stream is a stall, marked on the chart', async (t) => {
-  const { page, report } = await measure(t, late(prompt, 15, 1500));
-  assertNear(evidenceOf(report, 'stall').longestMs, 1520, 400, 'the stall');
+  const { page, report, stamps } = await measure(t, late(prompt, 15, 1500));
+  const silenceMs = stamps.pieces[14] - stamps.pieces[13];
+  assertNear(evidenceOf(report, 'stall').longestMs, silenceMs, 2 * MARGIN_MS, 'the stall');
   await page.getByRole('button', { name: 'streamgauge' }).click();
   assert.equal(await page.locator('rect.stall').count(), report.cadence.stalls.length);
 });

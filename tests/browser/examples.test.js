@@ -149,9 +149,13 @@ inEachBrowser(
       const { timing, tokens, speed, cadence, toolCalls } = report;
       assert.deepEqual([toolCalls, tokens.toolArguments], [1, countTokens('{"city":"Oslo"}')]);
       assert.equal(timing.toolWaits.length, 1);
-      const [{ durationMs }] = timing.toolWaits;
-      assert.ok(durationMs >= 1900, `the tool took ${durationMs} ms`);
-      assert.ok(cadence.stalls.every((stall) => stall.durationMs < 1900));
+      // A busy machine can read the call late, but cannot read the result before the model's 300 ms and the tool's 2 s.
+      const [{ atMs, durationMs }] = timing.toolWaits;
+      assert.ok(atMs >= timing.firstToolCallMs && atMs + durationMs >= 2300, `${[atMs, durationMs]}`);
+      const middle = atMs + durationMs / 2;
+      assert.ok(
+        cadence.stalls.every((stall) => middle < stall.atMs || middle > stall.atMs + stall.durationMs),
+      );
       const rateWithWait = (tokens.output / (timing.lastOutputMs - timing.firstOutputMs)) * 1000;
       assert.ok(
         speed.tokensPerSecond > rateWithWait * 1.3,

@@ -248,6 +248,23 @@ fn with_entry(origin: &str, entry: ResourceTiming) -> Report {
     page.report()
 }
 
+#[test]
+fn requests_to_one_url_keep_their_own_entries_however_late_the_page_hears_of_their_ends() {
+    for late in [0.0, 500.0, 1500.0] {
+        let mut page = Page::new();
+        for (start, sent, end) in [(1000.0, 1005.0, 1640.0), (1003.0, 1645.0, 2240.0)] {
+            let channel = page.ask(start, QUESTION);
+            page.stream(channel, &paced(SEA, end - 340.0 + late, 20.0));
+            let (name, start_time) = (format!("{ORIGIN}/v1/chat/completions"), Millis(start));
+            let entry = ResourceTiming { name, start_time, response_end: Millis(end), ..warm(sent) };
+            page.note(start + 1.0, Fact::Resource(Box::new(entry)));
+        }
+        let moments = |report: &Report| [report.network.request_sent_ms, report.network.response_end_ms];
+        let expected = [[5.0, 640.0], [642.0, 1237.0]].map(|pair| pair.map(|ms| Some(Millis(ms))));
+        assert_eq!(Vec::from_iter(page.reports().iter().map(moments)), expected, "{late} ms late");
+    }
+}
+
 fn warm(sent_at: f64) -> ResourceTiming {
     let at = Millis(sent_at);
     let times = ResourceTiming {

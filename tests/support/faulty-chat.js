@@ -71,6 +71,7 @@ function chat() {
         if (content || reasoning) stamps.output ??= performance.now();
         if (!content) continue;
         stamps.answer ??= performance.now();
+        (stamps.pieces ??= []).push(performance.now());
         for (const until = performance.now() + chunkMs; performance.now() < until;);
         shown = shown.then(() => show(content));
       }
