@@ -44,7 +44,7 @@ export function openingOf(channel: Channel, options: WidgetOptions, body: string
 
 function headersOf(
   { status, headers, type, isStream }: NonNullable<Channel['response']>,
-  reader?: Error,
+  channel: Channel,
 ): ResponseHeaders {
   const header = (name: string): string | null =>
     typeof headers === 'string'
@@ -56,7 +56,10 @@ function headersOf(
     contentLength: header('content-length'),
     contentEncoding: header('content-encoding'),
     serverTiming: header('server-timing'),
-    reader: scriptOf(reader, 1),
+    // The page takes the body a moment after this, and before the session is next fed.
+    get reader() {
+      return scriptOf(channel.reader, 1);
+    },
     isStream,
     isSimulated: header(SIMULATED_HEADER) !== null,
   };
@@ -75,7 +78,7 @@ export function factOf(
   channel: Channel,
   options: WidgetOptions,
 ): ChannelFact | Promise<ChannelFact> | undefined {
-  if (raw === 'headers') return channel.response && { headers: headersOf(channel.response, channel.reader) };
+  if (raw === 'headers') return channel.response && { headers: headersOf(channel.response, channel) };
   if (typeof raw === 'string') return raw;
   if ('told' in raw) return { extracted: [checked(raw.told), true] };
   const isExpected = channel.interest !== 'streamingType';
