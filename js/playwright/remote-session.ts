@@ -18,28 +18,30 @@ class RemoteSession {
   #unsent: Observation[] = [];
   #asked = 0;
   #answers: Step[] = [];
-  #last: Step = { updates: [], isFollowing: true, awaitsText: false, muted: [], wakeAt: null };
+  /** What the Session has not yet judged, such as a Send, is a reason to watch until it has. */
+  #isFollowing = false;
+  #awaitsText = false;
 
   observe(observations: Observation[]): void {
     for (const observation of observations) this.#unsent.push(observation);
+    this.#isFollowing ||= observations.length > 0;
   }
 
   step(now: number): Step {
     const isClosing = this.#unsent.some(([, fact]) => fact === 'closing');
     if (this.#asked === 0 || isClosing) this.#ask(now);
-    if (this.#answers.length < this.#asked)
-      return { ...this.#last, updates: [], isFollowing: true, wakeAt: now + POLL_MS };
+    if (this.#answers.length < this.#asked) return this.#stepWith([], now + POLL_MS);
 
     const answers = this.#answers.splice(0);
-    this.#asked = 0;
-    this.#last = { ...(answers.at(-1) as Step), updates: answers.flatMap(({ updates }) => updates) };
-    if (this.#unsent.length === 0) return this.#last;
-    // What has happened since, such as a Send, may be a reason to go on watching.
-    return {
-      ...this.#last,
-      isFollowing: true,
-      wakeAt: Math.min(this.#last.wakeAt ?? Infinity, now + BATCH_MS),
-    };
+    const { isFollowing, awaitsText, wakeAt } = answers.at(-1) as Step;
+    const isBehind = this.#unsent.length > 0;
+    [this.#asked, this.#isFollowing, this.#awaitsText] = [0, isFollowing || isBehind, awaitsText];
+    const updates = answers.flatMap((answer) => answer.updates);
+    return this.#stepWith(updates, isBehind ? Math.min(wakeAt ?? Infinity, now + BATCH_MS) : wakeAt);
+  }
+
+  #stepWith(updates: Step['updates'], wakeAt: number | null): Step {
+    return { updates, isFollowing: this.#isFollowing, awaitsText: this.#awaitsText, wakeAt };
   }
 
   #ask(now: number): void {

@@ -136,7 +136,7 @@ test('a configuration starts a real app on serve, sets two pages side by side, a
   const config = {
     start: [
       {
-        command: `${node('dist/cli.js')} serve --port ${modelPort} --ttft 20 --rate 200 --tokens 40 --tool`,
+        command: `${node('dist/cli.js')} serve --port ${modelPort} --ttft 20 --rate 400 --tokens 160 --tool`,
         url: served,
       },
       { command: node('tests/support/retrieval-app.js'), env: { PORT, OPENAI_BASE_URL: `${served}/v1` } },
@@ -163,7 +163,7 @@ test('a configuration starts a real app on serve, sets two pages side by side, a
   const { reports, reasons, warnings } = JSON.parse(read('app/two.json'));
   assert.deepEqual(
     reports.map(({ labels, tokens }) => `${labels.page} ${labels.run}: ${tokens.answer}`),
-    ['Main 1: 40', 'New <b> 1: 12', 'New <b> 2: 12', 'Main 2: 40'],
+    ['Main 1: 160', 'New <b> 1: 70', 'New <b> 2: 70', 'Main 2: 160'],
   );
   assert.match(reasons[0], /^In New <b>: The reply is far shorter than the baseline/);
   assert.doesNotMatch(reasons.join(), /budget/);

@@ -57,7 +57,7 @@ const CONTROLS = `<nav></nav><form><input placeholder="Message"></form><script>
   };
 </script>`;
 
-// The chat at /terse answers in a few words, as one that is broken would.
+// The chat at /terse stops early, as one that is broken would.
 createServer(async (request, response) => {
   const [, chat] = request.url.split(/[/?]/);
   if (request.method === 'GET')
@@ -65,5 +65,5 @@ createServer(async (request, response) => {
   const { messages } = JSON.parse(await text(request));
   if (chat === 'title')
     await relay({ messages: [{ role: 'system', content: 'Name it.' }], max_tokens: 4 }, response);
-  else await answer(messages, response, chat === 'terse' ? 12 : undefined);
+  else await answer(messages, response, chat === 'terse' ? 70 : undefined);
 }).listen(process.env.PORT, '127.0.0.1');

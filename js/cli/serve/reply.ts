@@ -1,9 +1,11 @@
 // What a chat request asks of its reply: a tool call, JSON or a length. No two APIs use one name for two things.
 import { countTokens } from 'streamgauge';
-import { type SimulateOptions, ranges } from 'streamgauge/simulate';
+import { type SimulateOptions, type TextOptions, ranges } from 'streamgauge/simulate';
 import { exampleOf } from './example.js';
 import { BadRequest, type Fields, fieldOf, listAt, textIn } from './fields.js';
 
+const TITLE = 'Simulated words for a short reply, such as the title of a conversation. ';
+const LONGEST_TITLE = 64;
 const ANY_JSON = { properties: { answer: { type: 'string' } } };
 
 function schemaIn(body: Fields): unknown {
@@ -72,21 +74,30 @@ function limitIn(body: Fields): number | undefined {
   return limit >= 1 ? Math.min(Math.floor(limit), ranges.answerTokens.max) : undefined;
 }
 
+/** A title that was the start of the answer could not be told from it on the page. */
+function wordsWithin(limit: number, words: TextOptions): TextOptions {
+  const isTitle = limit <= LONGEST_TITLE && limit < (words.answerTokens ?? Infinity);
+  return isTitle && !words.text && !words.sample ? { text: TITLE, answerTokens: limit + 1 } : words;
+}
+
 /** `preferred` is the tool to call where the request leaves that to the model, or `true` for its first. */
-export async function replyTo(body: Fields, preferred?: string | true): Promise<SimulateOptions> {
+export async function replyTo(
+  body: Fields,
+  words: TextOptions,
+  preferred?: string | true,
+): Promise<SimulateOptions> {
   const tool = toolToCall(body, preferred);
   const schema = tool
     ? (fieldOf(tool, 'parameters', 'input_schema', 'parameters_json_schema') ?? { type: 'object' })
     : schemaIn(body);
-  const value = schema ? exampleOf(schema) : undefined;
   const isBare = fieldOf(body, 'generation_config.response_mime_type') === 'text/x.enum' && !tool;
+  const maxTokens = limitIn(body);
   return {
+    ...(schema
+      ? { text: (isBare ? String : JSON.stringify)(exampleOf(schema)) }
+      : wordsWithin(maxTokens ?? Infinity, words)),
     promptTokens: await countTokens(textIn(body)),
-    maxTokens: limitIn(body),
+    maxTokens,
     tool: fieldOf(tool, 'name') as string | undefined,
-    ...(value !== undefined && {
-      text: isBare ? String(value) : JSON.stringify(value),
-      answerTokens: undefined,
-    }),
   };
 }

@@ -77,7 +77,7 @@ export function createModelServer(source: Source, words: TextOptions, tool?: str
     const body = await readBody(request);
     const route = routeOf(url, body);
     if (route) {
-      const options = { ...words, ...(await replyTo(body, tool)), format: route.format };
+      const options = { ...(await replyTo(body, words, tool)), format: route.format };
       return play(simulateFetch(source, options), route, response);
     }
     const json = (await answerService(url.pathname, body)) ?? catalogueAt(url.pathname);
