@@ -1,12 +1,12 @@
 //! When the page was too busy to read.
 
 use super::findings::LARGE_PART;
-use crate::report::{Interval, Painted, Report};
-use crate::units::{Millis, percentile, sorted};
+use crate::report::{Interval, Painted, Report, TraceChunk};
+use crate::units::Millis;
 use serde::Deserialize;
 
-/// Enough of an answer's first updates for their median to pass over work that is done once.
-const FIRST_UPDATES: usize = 5;
+/// Less work than this in a frame holds nothing up, and browsers do not report it.
+pub const LONG_WORK: Millis = Millis(50.0);
 
 /// A place in the page's code. What is not known is empty.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -31,6 +31,12 @@ pub struct Culprit {
     pub is_read: bool,
 }
 
+impl Culprit {
+    fn time_between(&self, start: Millis, end: Millis) -> Millis {
+        Interval { at_ms: self.at, duration_ms: self.duration }.overlap(start, end)
+    }
+}
+
 /// The default is a thread that was watched throughout and never blocked, as for a recording.
 #[derive(Debug, Clone, Default)]
 pub struct MainThread {
@@ -40,8 +46,9 @@ pub struct MainThread {
     pub blocks: Vec<Interval>,
     /// When the page was frozen or the device slept, which is nobody's fault. In order, and not overlapping.
     pub frozen: Vec<Interval>,
+    /// In order.
     pub scripts: Vec<Culprit>,
-    /// The least [`Self::cost_of_first_updates`] among the visit's earlier replies.
+    /// The cheapest of the visit's earlier replies had at most this [`Self::cost_of_first_updates`].
     pub cheapest_first_updates: Option<Millis>,
 }
 
@@ -72,7 +79,7 @@ impl MainThread {
     pub fn culprit(&self, start: Millis, end: Millis) -> Option<&Script> {
         let mut totals: Vec<(&Script, f64)> = Vec::new();
         for run in self.scripts.iter().filter(|run| run.script != Script::default()) {
-            let time = Interval { at_ms: run.at, duration_ms: run.duration }.overlap(start, end).0;
+            let time = run.time_between(start, end).0;
             match totals.iter_mut().find(|(script, _)| **script == run.script) {
                 Some((_, total)) => *total += time,
                 None => totals.push((&run.script, time)),
@@ -82,15 +89,20 @@ impl MainThread {
         (total > self.blocked(start, end).0.0 * LARGE_PART).then_some(script)
     }
 
-    /// How long the thread was blocked for each of an answer's first updates. There is little of the answer to draw
-    /// then, so this cost comes from something else, such as the messages before it.
-    pub fn cost_of_first_updates(&self, report: &Report) -> Option<Millis> {
-        let Painted(_, all_tokens) = *report.trace.painted.last()?;
-        let early = report.trace.painted.iter().take_while(|painted| painted.1 + painted.1 <= all_tokens);
-        let mut start = report.timing.first_answer_ms?;
-        let costs = early.map(|&Painted(at, _)| self.blocked(std::mem::replace(&mut start, at), at).0);
-        let costs = sorted(costs.take(FIRST_UPDATES).collect());
-        // The first alone may have loaded the renderer.
-        percentile(&costs, 50).filter(|_| costs.len() > 1)
+    /// The least and the most that each of an answer's first two updates blocked the thread for. There is little of
+    /// the answer to draw then, so this cost comes from something else, such as the messages before it.
+    pub fn cost_of_first_updates(&self, report: &Report) -> Option<(Millis, Millis)> {
+        let [Painted(first, tokens), Painted(second, _), ..] = report.trace.painted[..] else { return None };
+        let start =
+            report.timing.first_answer_ms.filter(|_| Some(tokens + tokens) <= report.tokens.answer)?;
+        let Some(run) = self.scripts.iter().find(|run| run.time_between(start, first) >= LONG_WORK) else {
+            return Some((Millis::ZERO, Millis::ZERO));
+        };
+        // A read loop may draw once for the read, or once for each event in it.
+        let read = report.trace.chunks.iter().rfind(|chunk| chunk.0 < run.at + LONG_WORK);
+        let draws = read.filter(|_| run.is_read).map_or(1, |&TraceChunk(.., events)| events.max(1));
+        // The first update alone may have loaded the renderer.
+        let (again, _) = self.blocked(first, second);
+        Some((Millis(run.duration.0 / f64::from(draws)).min(again), run.duration.min(again)))
     }
 }

@@ -32,6 +32,7 @@ pub(crate) use backend_steps::read_steps;
 pub use cadence::{Thresholds, reader_wait};
 pub use counting::TokenEnds;
 pub use intake::{Extractor, Interest, Meter, Relevance};
+pub(crate) use main_thread::LONG_WORK;
 pub use main_thread::{Culprit, MainThread, Script};
 pub use network::{Connection, Origin, ResourceTiming, ServerTiming};
 pub use outcome::Ending;

@@ -2,7 +2,7 @@
 
 use super::findings::{Found, LARGE_PART, LONG_MS, NOTICEABLE_MS, phase_ms, was_awake};
 use super::generation::frozen_time;
-use super::{MainThread, Surroundings};
+use super::{LONG_WORK, MainThread, Surroundings};
 use crate::report::{Delivery, FindingCode, Phase, Report, Screen};
 use crate::units::Millis;
 
@@ -26,9 +26,9 @@ fn busy_thread(report: &Report, thread: &MainThread, is_known: bool) -> Option<F
     let mut found = Found::lasting(FindingCode::BusyMainThread, "blockedMs", total.0);
     found.figure("longestBlockMs", Some(longest.0));
     found.name_script(thread, start, end);
-    if let Some(cost) = thread.cost_of_first_updates(report).filter(|cost| cost.0 > 0.0) {
-        found.figure("firstUpdatesMs", Some(cost.0));
-        if thread.cheapest_first_updates.is_some_and(|earlier| cost >= earlier + earlier) {
+    if let Some((least, most)) = thread.cost_of_first_updates(report).filter(|cost| cost.1 >= LONG_WORK) {
+        found.figure("firstUpdatesMs", Some(most.0));
+        if thread.cheapest_first_updates.is_some_and(|earlier| least >= earlier + earlier) {
             found.text("growsWith", "conversation");
         }
     }

@@ -1,12 +1,10 @@
 //! Which parts of a long frame were the page's own work, and which scripts are ours.
 
 use super::privacy::without_query;
-use crate::meter::{Culprit, Script};
+use crate::meter::{Culprit, LONG_WORK, Script};
 use crate::units::Millis;
 use serde::Deserialize;
 
-/// Less work than this in a frame holds nothing up.
-pub(super) const LONG_WORK: Millis = Millis(50.0);
 /// The package's files that run in a page. `index.js` is left out: it only taps, and is what many apps are called.
 const OUR_FILES: &str =
     "recorder engine captions widget views stats export read tokenizer simulate benchmark";

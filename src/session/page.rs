@@ -1,11 +1,11 @@
 //! What the page as a whole went through: being hidden, busy or frozen, and what the browser measured of it.
 
 use super::deadlines::{AT_ONCE, SOON};
-use super::long_frames::{LONG_WORK, is_ours};
+use super::long_frames::is_ours;
 use super::privacy::public_script;
 use super::{Fact, Headers, PageState};
 use crate::limits::PAGE_ENTRIES;
-use crate::meter::{Culprit, MainThread, ResourceTiming, Script, Surroundings, read_steps};
+use crate::meter::{Culprit, LONG_WORK, MainThread, ResourceTiming, Script, Surroundings, read_steps};
 use crate::report::{Interval, Report};
 use crate::units::Millis;
 
@@ -38,7 +38,7 @@ pub struct Page {
     hidden: Vec<Interval>,
     /// When the thread did not run, for any reason.
     holds: Vec<Interval>,
-    /// When the page's own work held it.
+    /// When the page's own work held it, in order.
     work: Vec<Culprit>,
     cheapest_first_updates: Option<Millis>,
     shifts: Vec<(Millis, f64)>,
@@ -78,9 +78,20 @@ impl Page {
             Fact::Scrolled => keep(&mut self.scrolls, at),
             Fact::Responded(input) => keep(&mut self.inputs, Interval::between(input, at)),
             Fact::Shifted(score) => keep(&mut self.shifts, (at, score)),
-            Fact::LongFrame(frame) => frame.work().into_iter().for_each(|work| keep(&mut self.work, work)),
+            Fact::LongFrame(frame) => frame.work().into_iter().for_each(|work| self.keep_work(work)),
             Fact::Resource(entry) => keep(&mut self.resources, *entry),
             _ => {}
+        }
+    }
+
+    /// A frame that drew is reported only once it is on the screen, which may be after later ones that did not.
+    fn keep_work(&mut self, work: Culprit) {
+        keep(&mut self.work, work);
+        for index in (1..self.work.len()).rev() {
+            if self.work[index - 1].at <= self.work[index].at {
+                break;
+            }
+            self.work.swap(index - 1, index);
         }
     }
 
@@ -208,7 +219,7 @@ impl Page {
             .visible_latency_ms
             .and_then(|_| self.main_thread(start).cost_of_first_updates(report));
         // Shorter work is not reported, so an answer that seems to have cost nothing may have cost this much.
-        if let Some(cost) = cost.map(|cost| cost.max(LONG_WORK)) {
+        if let Some(cost) = cost.map(|(_, most)| most.max(LONG_WORK)) {
             self.cheapest_first_updates =
                 Some(self.cheapest_first_updates.map_or(cost, |least| least.min(cost)));
         }

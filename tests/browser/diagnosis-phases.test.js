@@ -104,10 +104,11 @@ test('a typewriter effect is text held back, and the chart has both lines', asyn
   assert.ok((await halfway('shown')) > (await halfway('arrived')));
 });
 
-test('slow work in the page’s read loop is never blamed on streamgauge’s own script', async (t) => {
+test('slow work in the page’s read loop is blamed on that loop, and not on streamgauge’s own read', async (t) => {
   const { report } = await measure(t, prompt, { chunkMs: 70 });
   t.diagnostic(JSON.stringify(report.diagnosis.findings));
-  assert.doesNotMatch(evidenceOf(report, 'busy-main-thread').script ?? '', /\/dist\//);
+  const evidence = evidenceOf(report, 'busy-main-thread');
+  assert.deepEqual([evidence.script, evidence.function], [`${server.origin}/chat.js`, 'deltas']);
 });
 
 test('a silence in the stream is a stall, marked on the chart', async (t) => {

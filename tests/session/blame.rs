@@ -95,7 +95,7 @@ fn only_the_pages_own_work_in_a_long_frame_counts() {
 }
 
 /// One script of the page's, which the browser says began with this `invoker`.
-fn work(page: &mut Page, at: f64, duration: f64, invoker: &str) {
+fn work(at: f64, duration: f64, invoker: &str) -> Fact {
     let frame = LongFrame { start_time: Millis(at), duration: Millis(duration), ..LongFrame::default() };
     let script = LongFrame {
         source_url: format!("{ORIGIN}/app.js"),
@@ -104,7 +104,7 @@ fn work(page: &mut Page, at: f64, duration: f64, invoker: &str) {
         invoker: invoker.into(),
         ..frame.clone()
     };
-    page.note(at, Fact::LongFrame(Box::new(LongFrame { scripts: vec![script], ..frame })));
+    Fact::LongFrame(Box::new(LongFrame { scripts: vec![script], ..frame }))
 }
 
 /// A turn in which drawing each piece blocks the thread for `cost` of its number, in the page's read loop.
@@ -126,7 +126,7 @@ fn costly_turn(page: &mut Page, turn: u32, cost: impl Fn(usize) -> f64) {
     let pieces = paced(SEA, at + 300.0, 400.0);
     page.stream(channel, &pieces);
     for (index, (at, piece)) in pieces.iter().enumerate() {
-        work(page, *at, cost(index), "ReadableStreamDefaultReader.read.then");
+        page.note(*at, work(*at, cost(index), "ReadableStreamDefaultReader.read.then"));
         page.show(at + cost(index) + 5.0, turn * 2 + 2, piece);
     }
 }
@@ -169,7 +169,9 @@ fn a_page_that_is_too_busy_to_draw_has_one_cause_and_no_typewriter() {
     let (channel, pieces) = (page.ask(1010.0, QUESTION), paced(SEA, 1300.0, 20.0));
     page.stream(channel, &pieces);
     page.draw(REPLY, &held(&pieces, 1400.0, 2600.0));
-    work(&mut page, 1400.0, 1200.0, "FrameRequestCallback");
+    // A browser may report a later frame first.
+    page.note(2680.0, work(2620.0, 60.0, "TimerHandler:setTimeout"));
+    page.note(2690.0, work(1400.0, 1200.0, "FrameRequestCallback"));
     page.note(2610.0, Fact::Responded(Millis(1500.0)));
     let report = page.report();
     let [cause, symptoms @ ..] = &report.diagnosis.findings[..] else { panic!("no findings") };
