@@ -15,6 +15,9 @@ import type { Log } from './log.js';
 const CLOSING_EVENTS =
   'message_start message_delta message_stop message-end response.completed response.incomplete response.failed done';
 
+/** How a page begins a message with its microphone's sound, for OpenAI's Realtime API or Gemini Live. */
+const MICROPHONE = /^.{0,99}(audio_buffer.append|realtime_?input\W+(audio|media))/is;
+
 type Fact = ChannelFact | RawFact;
 
 /** With no screen to give evidence, or with the owner's own reader, any stream is worth the engine. */
@@ -25,6 +28,7 @@ export class Channels {
   readonly #tap: Tap;
   readonly #log: Log;
   readonly #actions: Actions;
+  readonly #voices = new WeakSet<Channel>();
 
   constructor(tap: Tap, log: Log, actions: Actions) {
     this.#tap = tap;
@@ -33,6 +37,8 @@ export class Channels {
   }
 
   take(at: number, fact: Fact, channel: Channel): void {
+    // The sound is not kept. It only shows that the server may answer with no Send before.
+    if (MICROPHONE.test((fact as { sent?: string }).sent ?? '')) return void this.#voices.add(channel);
     const wasRecorded = channel.isRecorded;
     if (fact === 'opened') this.#takeOpening(channel);
     else if (fact === 'headers' && channel.response?.isStream)
@@ -45,6 +51,7 @@ export class Channels {
 
   wants(channel: Channel): boolean {
     channel.isStanding ||= !channel.isRecorded;
+    if (this.#voices.has(channel)) this.#measure(channel, true);
     return this.recordIfFollowing(channel);
   }
 

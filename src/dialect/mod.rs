@@ -50,7 +50,7 @@ pub(crate) use repeats::without_cursor;
 pub(crate) use replay::Replay;
 pub use sink::{Extracted, Sink};
 pub(crate) use vocabulary::{is_one_of, mentions};
-pub use voice::{is_audio, is_end_of_speech};
+pub use voice::is_end_of_speech;
 
 use crate::json::Value;
 use crate::report::Format;

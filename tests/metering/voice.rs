@@ -2,7 +2,7 @@
 
 use crate::streams::*;
 use serde_json::{Value, json};
-use streamgauge::dialect::{is_audio, is_end_of_speech};
+use streamgauge::dialect::is_end_of_speech;
 use streamgauge::json::Parser;
 use streamgauge::meter::{Ending, Interest, Meter, Surroundings};
 use streamgauge::report::{Format, Outcome};
@@ -116,11 +116,7 @@ fn a_realtime_answer_outlasts_a_tool_and_an_error_of_the_pages_own() {
 
 #[test]
 fn what_comes_between_two_answers_begins_none() {
-    let ask = |question: fn(&str, streamgauge::json::Value) -> bool, message: &Value| {
-        let (text, mut parser) = (message.to_string(), Parser::default());
-        question(message["type"].as_str().unwrap_or_default(), parser.parse(&text).unwrap().root())
-    };
-    let [openai, google] = apis();
+    let [_, google] = apis();
     for (message, ends_speech) in [
         (json!({ "type": "input_audio_buffer.speech_stopped", "event_id": "e", "item_id": "i" }), true),
         (json!({ "type": "input_audio_buffer.speech_started", "event_id": "e", "item_id": "i" }), false),
@@ -129,17 +125,11 @@ fn what_comes_between_two_answers_begins_none() {
         (live(json!({ "inputTranscription": { "text": "Hi" } })), false),
         (google.done, false),
     ] {
-        let mut meter = streamgauge::meter::Meter::new(streamgauge::meter::Interest::StreamingType, None);
-        meter.message(streamgauge::units::Millis::ZERO, &message.to_string(), None);
-        assert_eq!(meter.format(), streamgauge::report::Format::Unknown, "{message}");
-        assert_eq!(
-            (ask(is_end_of_speech, &message), ask(is_audio, &message)),
-            (ends_speech, false),
-            "{message}"
-        );
+        let mut meter = Meter::new(Interest::StreamingType, None);
+        hear(&mut meter, 0.0, &message);
+        assert_eq!(meter.format(), Format::Unknown, "{message}");
+        let (text, mut parser) = (message.to_string(), Parser::default());
+        let name = message["type"].as_str().unwrap_or_default();
+        assert_eq!(is_end_of_speech(name, parser.parse(&text).unwrap().root()), ends_speech, "{message}");
     }
-    assert_eq!(
-        [openai.sound, google.sound, openai.words].map(|message| ask(is_audio, &message)),
-        [true, true, false]
-    );
 }
