@@ -6,6 +6,7 @@ import { test } from 'node:test';
 import { publint } from 'publint';
 import { root } from '../../scripts/paths.js';
 import { run, temporaryFolder } from '../support/programs.js';
+import { readmeLinksMissingFrom } from '../support/readme-links.js';
 import { pack } from '../support/tarball.js';
 import { typeErrors } from '../support/type-errors.js';
 
@@ -65,7 +66,7 @@ test('the declarations compile in a strict project that checks its libraries', (
 
 test('it holds the built files, the manual and its examples, and needs other packages only for the command', () => {
   const wanted =
-    /^(package\.json|README\.md|LICENSE|dist\/([\w-]+\.(js|wasm)|THIRD-PARTY-NOTICES\.txt|types\/.+\.d\.ts)|build\/site\/(?!streamgauge).+|docs\/.+\.md|examples\/.+)$/;
+    /^(package\.json|(README|CHANGELOG)\.md|LICENSE|dist\/([\w-]+\.(js|wasm)|THIRD-PARTY-NOTICES\.txt|types\/.+\.d\.ts)|build\/site\/(?!streamgauge).+|docs\/.+\.(md|png)|examples\/.+)$/;
   assert.deepEqual(
     files.filter((file) => !wanted.test(file)),
     [],
@@ -101,6 +102,10 @@ test('every example and packaged file that the manual names is in it', () => {
     named.filter((path) => !existsSync(join(installed, path))),
     [],
   );
+});
+
+test("it holds the README's picture, and every page that the README links to", () => {
+  assert.deepEqual(readmeLinksMissingFrom(files), []);
 });
 
 test('sideEffects lists the script and each module that defines an element', () => {
