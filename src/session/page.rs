@@ -21,7 +21,7 @@ const SHIFT_WINDOW: Millis = Millis(5000.0);
 const RESOURCE_START: std::ops::RangeInclusive<f64> = -2.0..=50.0;
 const RESOURCE_DISTANCE: f64 = 1000.0;
 /// A busy page hears of an end late by any amount, so more than this says nothing of whose entry it is.
-const HEARD_LATE: f64 = 50.0;
+const HEARD_LATE: f64 = 10.0;
 const MOST_URLS: usize = 64;
 
 #[derive(Default)]
