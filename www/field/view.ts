@@ -163,6 +163,7 @@ export function createView(shell: Shell): View {
       h('p', {}, 'No report has come yet. Add ', h('code', {}, `data-beacon="${address}"`), ' to the tag.'),
     );
     for (let isFirst = true; session === current; isFirst = false) {
+      const startedAt = performance.now();
       try {
         if (isFirst || !(document.hidden || element.hidden)) {
           const dataset = await current.dataset;
@@ -174,7 +175,9 @@ export function createView(shell: Shell): View {
       } catch (error) {
         setText(status, `The collector cannot be read, so this may be out of date. ${messageOf(error)}`);
       }
-      await new Promise((resolve) => setTimeout(resolve, POLLING_GAP_MS));
+      // Many reports take long to search, and the user's own questions wait for the same worker.
+      const gap = POLLING_GAP_MS + (isFirst ? 0 : 2 * (performance.now() - startedAt));
+      await new Promise((resolve) => setTimeout(resolve, gap));
     }
   }
 
