@@ -67,10 +67,17 @@ test('a what-if that changes nothing says why, and no file replaces another', as
 test('a simulated stream says so in a link and a saved trace, and a link keeps the diagnosis', async (t) => {
   const page = await demo.open(t, '#replay');
   const labels = { user: 'MARKER' };
-  await openFile(page, 'report.json', JSON.stringify({ ...savedReport, simulated: true, labels }));
+  const step = {
+    turn: { id: 'MARKER', index: 0, role: 'step' },
+    outcome: 'unknown',
+    timing: { ...savedReport.timing, visibleUnavailable: null },
+    trace: { ...savedReport.trace, outcome: 'unknown' },
+  };
+  await openFile(page, 'report.json', JSON.stringify({ ...savedReport, ...step, simulated: true, labels }));
   await shows(lane(page, 0), /Simulated/);
+  await shows(header(page, 0), /Done/);
   const about = page.locator('.panel', { hasText: 'What was measured' });
-  const diagnosis = await textOf(about);
+  const [diagnosis] = await shows(about, /.*a step before the reply.*148 tokens out.*/);
   await copyLink(page);
   await page.reload();
   await shows(lane(page, 0), /Simulated/);
