@@ -5,6 +5,8 @@ import { builtIn, listen } from './builtins.js';
 import { isCopied, openChannel, respond, tell } from './channels.js';
 import { intercept, patch, replace } from './patch.js';
 
+type Listen = EventTarget['addEventListener'];
+
 /** A WebSocket's state, and an EventSource's. */
 const OPEN = 1;
 const CLOSED = 2;
@@ -45,14 +47,13 @@ function hear(event: Event | undefined): void {
  * looked up at each call, since a subclass or a library may have one of its own.
  */
 function hearNamedEvents(socket: EventSource): void {
+  // Another copy of ours may have been here first.
+  const own = Object.getOwnPropertyDescriptor(socket, 'addEventListener')?.value as Listen | undefined;
   const value = intercept(EventTarget.prototype.addEventListener, (_, self, args) => {
     const [type] = args;
     if (typeof type === 'string') quietly(() => listen(socket, type, hear));
-    return Reflect.apply(
-      (Object.getPrototypeOf(socket) as EventTarget).addEventListener,
-      self,
-      args,
-    ) as unknown;
+    const add = own ?? (Object.getPrototypeOf(socket) as EventTarget).addEventListener;
+    return Reflect.apply(add, self, args) as unknown;
   });
   Object.defineProperty(socket, 'addEventListener', { value, configurable: true, writable: true });
 }
