@@ -83,9 +83,16 @@ impl Learner {
             // Sound and pictures come as long strings with no space.
             let is_data = string.len() > LEARNED_TEXTS && string.is_ascii() && !string.contains(' ');
             if slots.len() < LEARNED_TEXTS && !is_data {
-                let ordinal = slots.iter().filter(|&&slot| slot == site.slot).count();
-                slots.push(site.slot);
-                self.take(at, site, ordinal, string);
+                let count = slots.iter().filter(|&&slot| slot == site.slot).count();
+                // A poll may bring several snapshots of one text.
+                let is_later = |before: &usize| {
+                    self.previous((site.slot, *before)).is_some_and(|index| {
+                        addition(&self.previous[index].string, without_cursor(string)).is_some()
+                    })
+                };
+                let same = count.checked_sub(1).filter(is_later);
+                slots.extend(same.is_none().then_some(site.slot));
+                self.take(at, site, same.unwrap_or(count), string);
             }
         });
         self.count += 1;
@@ -100,10 +107,14 @@ impl Learner {
         self.signals.iter().any(|(.., signal)| *signal == Signal::Failed)
     }
 
+    fn previous(&self, slot: (u64, usize)) -> Option<usize> {
+        self.previous.iter().rposition(|previous| previous.slot == slot)
+    }
+
     fn take(&mut self, at: Millis, site: Site, ordinal: usize, string: &str) {
         self.count += 1;
         let slot = (site.slot, ordinal);
-        let index = self.previous.iter().rposition(|previous| previous.slot == slot).unwrap_or_else(|| {
+        let index = self.previous(slot).unwrap_or_else(|| {
             let (patched, last, arrival) = Default::default();
             self.previous.push(Previous { slot, is_html: is_html(string), patched, string: last, arrival });
             self.previous.len() - 1

@@ -12,9 +12,10 @@ const LABELS: &str = "type event event_type kind role channel phase path msg sta
 
 const REASONING: &str = "reasoning think thought";
 /// Text under these names is not what the model says to the user.
-const OTHER: &str = "tool argument user human prompt progress title citation source suggest suggestion logprob \
+const OTHER: &str = "tool argument user human progress title citation source suggest suggestion logprob \
                      stdout stderr error";
 const FAILURE: &str = "error fail failure exception";
+const FAILURE_KEYS: &str = "error errors err error_message errorMessage errorText failure exception";
 const CANCELLATION: &str = "cancel cancelled abort interrupt stopped";
 const END: &str = "done end finish stop complete final last over close";
 /// The end of one of these is the end of a part, after which more may come.
@@ -25,8 +26,8 @@ const PART: &str = "step node block part item text content paragraph section sen
 const TEXT_KEYS: &str = "text content message data value";
 const ANSWER_KEYS: &str = "delta token chunk answer response completion output reasoning reasoning_content \
                            thinking thought";
-/// Signals lie no deeper in an app's envelopes. What does is content, such as the chat's history.
-const DEEPEST_SIGNAL: u8 = 3;
+/// Signals lie no deeper in an app's envelopes.
+const DEEPEST_SIGNAL: u8 = 6;
 
 /// How much a string's key suggests a model's text.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
@@ -86,31 +87,32 @@ impl Signal {
 
 /// The labels of a message, and the keys of its flags that are set.
 fn gather<'a>(value: Value<'a>, depth: u8, names: &mut Vec<&'a str>) {
-    if value.is_array() {
-        // Socket.IO's events are `[name, …]`. tRPC's are `[stream, status, …]`, and status 2 is an exception.
-        let mut items = value.children();
-        let (name, status) = (items.next(), items.next());
-        names.extend(
-            name.map(Value::word).filter(|name| status.is_some_and(Value::is_object) && !name.contains(' ')),
-        );
-        names.extend(status.filter(|status| status.source() == "2").map(|_| "error"));
+    let (outer, count) = (names.len(), value.children().count());
+    for (index, member) in value.children().enumerate() {
+        let (key, word) = (member.key(), member.word());
+        let name = match key {
+            // A tuple has its name before its content, as in Socket.IO.
+            "" if member.is_string() && (index + 1 < count || depth == DEEPEST_SIGNAL && count == 1) => word,
+            // tRPC's lines are `[stream, status, value]`, and status 2 is an exception.
+            "" if (index, count, member.source()) == (1, 3, "2") => "error",
+            _ if member.is_true() && is_one_word(key) => key,
+            "success" | "ok" if member.is_bool() => "error",
+            "tool" if !word.is_empty() => key,
+            _ if (!word.is_empty() || member.has_children()) && is_one_of(key, FAILURE_KEYS) => "error",
+            _ if !word.is_empty() && is_label(key) => word,
+            _ => "",
+        };
+        names.extend((!name.is_empty() && !name.contains(' ')).then_some(name));
     }
-    let outer = names.len();
-    for member in value.children() {
-        match (member.key(), member.word()) {
-            (key, word) if is_label(key) && !word.is_empty() => {
-                names.extend((!word.contains(' ')).then_some(word))
-            }
-            ("error", word) if !word.is_empty() || member.has_children() => names.push("error"),
-            ("tool", word) if !word.is_empty() => names.push("tool"),
-            ("success" | "ok", _) if member.is_bool() && !member.is_true() => names.push("error"),
-            (key, _) if member.is_true() => names.push(key),
-            _ => {}
-        }
-    }
-    // What lies inside a part's event, such as its status, is the part's.
+    // What lies inside a part's event, such as its status, is the part's. Of a list, the last is the newest.
     if depth > 1 && !names[outer..].iter().any(|name| mentions(name, PART)) {
-        let inner = value.children().filter(|inner| inner.is_object() || inner.key() == "json");
-        inner.for_each(|inner| gather(inner, depth - 1, names));
+        let inner = value.children().skip(if value.is_array() { count.saturating_sub(1) } else { 0 });
+        inner.filter(|inner| inner.has_children()).for_each(|inner| gather(inner, depth - 1, names));
     }
+}
+
+/// `done` and `isError` say how things stand, and `showStop` does not.
+fn is_one_word(key: &str) -> bool {
+    let word = ["is", "has"].into_iter().find_map(|verb| key.strip_prefix(verb)).unwrap_or(key);
+    word.trim_start_matches('_').bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
 }

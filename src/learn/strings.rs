@@ -88,10 +88,11 @@ impl Site<'_> {
 fn unwrap(text: &str, site: Site, take: Take) {
     let json = json_start(text).filter(|_| site.wrappings < MOST_WRAPPINGS).map(|start| &text[start..]);
     let mut parser = Parser::default();
-    match json.and_then(|json| parser.parse(json).ok()) {
-        Some(document) => walk(document.root(), Site { wrappings: site.wrappings + 1, ..site }, take),
-        None => take(site, text),
+    if let Some(document) = json.and_then(|json| parser.parse(json).ok()) {
+        walk(document.root(), Site { wrappings: site.wrappings + 1, ..site }, take);
     }
+    // The answer itself may be JSON.
+    take(site, text);
 }
 
 /// An object's members or a list's items, each with its key. A list of `[key, value]` is a map, written another way.
@@ -118,6 +119,10 @@ fn walk<'a>(value: Value<'a>, mut site: Site<'a>, take: Take) {
         return;
     }
     (site.slot, site.offset) = (digest(site.slot, value.at(TYPE).word().as_bytes()), None);
+    // A list of strings may also be the tokens that came since the last message.
+    if value.is_array() && value.children().all(Value::is_string) {
+        take(Site { labels: [0; 2], ..site }, &value.children().map(Value::to_text).collect::<String>());
+    }
     let mut length = 0_u8;
     for (key, member) in members(value) {
         site.toggle_label(key, member);
@@ -150,9 +155,5 @@ fn walk<'a>(value: Value<'a>, mut site: Site<'a>, take: Take) {
             inner.toggle_label(key, member);
             walk(member, inner, take);
         }
-    }
-    // A list of strings may also be the tokens that came since the last message.
-    if value.is_array() && value.children().all(Value::is_string) {
-        take(Site { labels: [0; 2], ..site }, &value.children().map(Value::to_text).collect::<String>());
     }
 }

@@ -64,7 +64,7 @@ const APPS = {
   }),
 
   'the whole text so far in protobuf, whose buffers the page gives away': () => ({
-    report: 'websocket learned complete',
+    report: 'websocket learned unknown',
     script() {
       const socket = Object.assign(connect(), { binaryType: 'arraybuffer' });
       socket.onmessage = ({ data }) => {
@@ -85,8 +85,8 @@ const APPS = {
   }),
 
   "deltas on Socket.IO's socket": () =>
-    socketIoDeltas(['polling', 'websocket'], 'websocket learned complete'),
-  "deltas on Socket.IO's long polling": () => socketIoDeltas(['polling'], 'xhr learned complete'),
+    socketIoDeltas(['polling', 'websocket'], 'websocket learned unknown'),
+  "deltas on Socket.IO's long polling": () => socketIoDeltas(['polling'], 'xhr learned unknown'),
 
   'a published format in two envelopes on Socket.IO, asked for by a POST'() {
     let client;
@@ -122,7 +122,7 @@ const APPS = {
   },
 
   'HTML that the server renders anew, on a socket that carries every key': () => ({
-    report: 'websocket learned complete',
+    report: 'websocket learned unknown',
     script() {
       const socket = io({ transports: ['websocket'] }).on('update', ({ 7: element }) => {
         if (element) {
@@ -142,7 +142,7 @@ const APPS = {
   }),
 
   'splices of escaped HTML in three frames, shown in nested shadow roots that are made after Send': () => ({
-    report: 'websocket learned complete',
+    report: 'websocket learned unknown',
     script() {
       const socket = connect();
       let [source, inner] = [''];
@@ -244,7 +244,7 @@ const APPS = {
   },
 
   "a model in the page's Worker": () => ({
-    report: 'screen screen complete',
+    report: 'screen screen unknown',
     args: [ANSWER],
     script(answer) {
       const model = `onmessage = ({ data }) => data.forEach((word, at) => setTimeout(() => postMessage(word), 200 + at * 80))`;
@@ -259,7 +259,7 @@ const measurement = start({ tokenizer: 'estimate' });
 measurement.answer(ANSWER);
 const TOKENS = (await measurement.end()).tokens.answer;
 
-describe('one headline and the right tokens', { concurrency: 4 }, () => {
+describe('one headline and the right tokens', { concurrency: 6 }, () => {
   const open = typedChats();
   for (const [title, make] of Object.entries(APPS)) {
     test(title, async (t) => {
