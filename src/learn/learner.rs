@@ -82,7 +82,9 @@ impl Learner {
         each_string(name, message, &mut |site, string| {
             // Sound and pictures come as long strings with no space.
             let is_data = string.len() > LEARNED_TEXTS && string.is_ascii() && !string.contains(' ');
-            if slots.len() < LEARNED_TEXTS && !is_data {
+            // An answer may be JSON too, but it does not begin whole.
+            let is_envelope = site.is_json && self.previous((site.slot, 0)).is_none();
+            if slots.len() < LEARNED_TEXTS && !is_data && !is_envelope {
                 let count = slots.iter().filter(|&&slot| slot == site.slot).count();
                 // A poll may bring several snapshots of one text.
                 let is_later = |before: &usize| {

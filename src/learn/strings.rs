@@ -35,6 +35,8 @@ pub struct Site<'a> {
     pub labels: Labels,
     /// A number beside it that may say where in the text it goes.
     pub offset: Option<usize>,
+    /// The string is a whole document, whose own strings have been taken.
+    pub is_json: bool,
     wrappings: u8,
 }
 
@@ -42,7 +44,8 @@ type Take<'t> = &'t mut dyn FnMut(Site, &str);
 
 /// Calls `take` with each string that may be a model's. `name` is the message's own, as an event has.
 pub fn each_string(name: &str, message: Message, take: Take) {
-    let root = Site { slot: 0, kind: Answer, key: "", labels: [0; 2], offset: None, wrappings: 0 };
+    let root =
+        Site { slot: 0, kind: Answer, key: "", labels: [0; 2], offset: None, is_json: false, wrappings: 0 };
     let Some(root) = root.under(name) else { return };
     match message {
         Message::Json(json) => walk(json, root, take),
@@ -88,11 +91,11 @@ impl Site<'_> {
 fn unwrap(text: &str, site: Site, take: Take) {
     let json = json_start(text).filter(|_| site.wrappings < MOST_WRAPPINGS).map(|start| &text[start..]);
     let mut parser = Parser::default();
-    if let Some(document) = json.and_then(|json| parser.parse(json).ok()) {
+    let document = json.and_then(|json| parser.parse(json).ok());
+    if let Some(document) = &document {
         walk(document.root(), Site { wrappings: site.wrappings + 1, ..site }, take);
     }
-    // The answer itself may be JSON.
-    take(site, text);
+    take(Site { is_json: document.is_some(), ..site }, text);
 }
 
 /// An object's members or a list's items, each with its key. A list of `[key, value]` is a map, written another way.

@@ -226,6 +226,7 @@ impl Answer {
         // From a path that only looks like a model's, these are ordinary replies.
         let is_word = meter.format() == Format::Text && (self.has_length || meter.is_one_unasked_read());
         match (&origin.carrier, meter.relevance()) {
+            _ if origin.transport == Transport::Recording => true,
             (_, relevance) if origin.interest == Interest::Requested => relevance == Relevance::Reported,
             _ if self.is_empty || is_word => false,
             (Carrier::Response, Relevance::Reported) => !meter.is_stored_answer(),

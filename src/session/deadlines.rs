@@ -28,7 +28,7 @@ pub const PATIENCE: Millis = Millis(120_000.0);
 pub struct Circumstances {
     /// An EventSource is trying to connect again.
     pub is_interrupted: bool,
-    /// The request is a GET, which may prove to be a channel that stays open.
+    /// The response may prove to be a channel that stays open, as that of any GET may.
     pub may_stay_open: bool,
     /// The user has asked another question since.
     pub is_superseded: bool,

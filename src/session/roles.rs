@@ -22,8 +22,16 @@ type Shown = (Standing, Option<Millis>);
 
 fn shown(scene: &Scene, answer: &Answer) -> Option<Shown> {
     let showing = scene.showing(answer)?;
-    let standing = scene.conversation(answer).standing(showing.home());
-    Some((standing, showing.first_in_view(answer.meter().answer(), &scene.places)))
+    let (standing, text) = (scene.conversation(answer).standing(showing.home()), answer.meter().answer());
+    // A title may be a few of the reply's words. The place is the reply's, which explains more of it.
+    let explains_more = |rival: &Answer| {
+        let theirs = rival.meter().answer();
+        theirs.len() > text.len()
+            && theirs.contains(text)
+            && scene.showing(rival).is_some_and(|theirs| theirs.home() == showing.home())
+    };
+    (!rivals(scene, answer).any(explains_more))
+        .then(|| (standing, showing.first_in_view(text, &scene.places)))
 }
 
 fn rivals<'a>(scene: &'a Scene, answer: &'a Answer) -> impl Iterator<Item = &'a Answer> {

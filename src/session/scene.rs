@@ -9,6 +9,7 @@ use super::ending::{Cause, End};
 use super::page::Page;
 use super::turns::{Turn, Turns};
 use crate::meter::Ending;
+use crate::report::Format;
 use crate::screen::{Places, Rest, Showing};
 use crate::units::Millis;
 
@@ -68,7 +69,9 @@ impl Scene {
         let channel = self.channel(answer);
         let circumstances = Circumstances {
             is_interrupted: channel.is_some_and(|channel| channel.interrupted_at().is_some()),
-            may_stay_open: channel.is_some_and(|channel| channel.opening.method == "GET"),
+            // LangGraph's stream of events is a POST that outlives each run.
+            may_stay_open: channel.is_some_and(|channel| channel.opening.method == "GET")
+                || (answer.meter().format() == Format::Langgraph && answer.meter().needs_end_event()),
             is_superseded: self.is_superseded(answer, now),
         };
         // Nothing can be heard while the thread is held.

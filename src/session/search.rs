@@ -164,7 +164,8 @@ fn goes_on(
 
 fn find(text: &Text, showing: &Showing, learner: &Learner, conversation: &Conversation) -> Option<Found> {
     let place = showing.home();
-    let opening = opening_of(text, showing.places().next()?, learner, conversation);
+    // The first place may have given way to a saved copy by now.
+    let opening = showing.places().take(2).find_map(|place| opening_of(text, place, learner, conversation));
     // The items of a list come in pieces too, but each is drawn by itself.
     let seams = text.pieces().iter().take(REACHED_BYTES).map(|piece| piece.end);
     let is_one_text = opening.is_some() || seams.into_iter().any(|end| showing.runs_across(end));

@@ -10,4 +10,5 @@ mod privacy;
 mod properties;
 mod recorder;
 mod screen;
+mod slow;
 mod turns;

@@ -84,3 +84,23 @@ fn a_send_that_gave_no_report_is_explained() {
     ignored.draw(REPLY, &paced(SEA, 1300.0, 20.0));
     assert_eq!(notices(&ignored), [Notice::Ignored]);
 }
+
+#[test]
+fn a_persons_typing_comes_a_letter_at_a_time() {
+    let mut page = Page::asked();
+    let socket = page.socket();
+    let keys: Timed =
+        (0..).zip(SEA.chars()).map(|(key, c)| (2000.0 + 140.0 * f64::from(key), c.into())).collect();
+    page.carry(socket, &so_far(&keys), |text| message(json!({ "preview": text })));
+    page.draw(REPLY, &keys);
+    assert_eq!(page.reports().len(), 0);
+}
+
+#[test]
+fn captions_were_growing_before_the_send() {
+    let mut page = Page::asked();
+    let (socket, words) = (page.socket(), paced(SEA, 0.0, 300.0));
+    page.carry(socket, &so_far(&words)[4..].to_vec(), |text| message(json!({ "caption": text })));
+    page.draw(REPLY, &words[4..].to_vec());
+    assert_eq!(page.reports().len(), 0);
+}

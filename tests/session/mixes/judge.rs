@@ -78,7 +78,7 @@ fn faults_of_turn(mix: Mix, model: Model, truth: &Truth, reports: Vec<&Report>) 
     match model {
         Model::Buffered => hold(reported.is_none(), format!("rate {reported:?} for a buffered answer")),
         Model::Thinks | Model::WaitsForTool => {}
-        _ if last.0 - first.0 < 600.0 || truth.pieces.len() <= 12 => {}
+        _ if reported.is_none() && (last.0 - first.0 < 600.0 || truth.pieces.len() <= 12) => {}
         _ => hold(
             reported.is_some_and(|own| (own / rate - 1.0).abs() <= RATE_SLACK),
             format!("rate {reported:?} against {rate}"),
