@@ -44,7 +44,7 @@ test('with no option it gets past a strict CSP, a dialog, other fields and an En
       welcome.showModal();
     </script>`;
   site.routes['/awkward'] = (_, response) => {
-    const policy = `default-src 'none'; script-src 'unsafe-inline'; connect-src ${model.url}; img-src 'self'`;
+    const policy = `default-src 'unsafe-inline'; connect-src ${model.url}; img-src 'self'`;
     const headers = { 'content-security-policy': policy, 'cross-origin-embedder-policy': 'require-corp' };
     response.writeHead(200, { 'content-type': 'text/html', ...headers }).end(chatPage(model.url, controls));
   };

@@ -63,6 +63,15 @@ test('each Send gives its reply, under a policy that allows no wasm and that sta
   );
 });
 
+test('a reply that failed is handed out, and meets no budget', async (t) => {
+  site.routes['/down/v1/chat/completions'] = (_, response) => response.writeHead(503).end('{}');
+  const { gauge } = await send(t, 'ask(value)', {}, '/down');
+  assert.equal((await gauge.nextReply()).outcome, 'error');
+  assert.deepEqual(missedBudgets(gauge.reports, []), [
+    'Reply 1 of 1 failed: the reply did not finish: HTTP 503.',
+  ]);
+});
+
 describe('where no reply comes, the error says what happened', { concurrency: true }, () => {
   const options = { timeoutMs: 3000 };
   site.routes['/login'] = 'Log in';
