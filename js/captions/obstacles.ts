@@ -12,6 +12,8 @@ const MAX_NODES = 300;
 /** Siblings lie in order on the screen, so after a few that are far away the rest are too. */
 const MAX_MISSES = 3;
 const MEDIA = 'img, svg, canvas, video, iframe, hr';
+/** They lie over the page, so the space beside them is not near an answer. */
+const OUR_OVERLAYS = 'streamgauge-captions, streamgauge-widget:not([inline])';
 
 /** The last text that can be seen in an element, apart from its buttons' labels. */
 export function lastTextIn(element: Element): Text | undefined {
@@ -47,7 +49,7 @@ export function obstaclesIn(region: Box, answer: Element, lastText: Text, limit:
       found.push(...near.map((box) => ({ box, isOtherText: !isInAnswer })));
       return lines.length > 0 ? near.length > 0 : undefined;
     }
-    if (!(node instanceof Element) || node.localName === 'streamgauge-captions') return undefined;
+    if (!(node instanceof Element) || node.matches(OUR_OVERLAYS)) return undefined;
     const box = node.getBoundingClientRect();
     const hasBox = box.width > 0 && box.height > 0;
     if (hasBox && !overlaps(box, region)) return false;
