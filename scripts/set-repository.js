@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { root } from './paths.js';
 import { fail, run } from './shell.js';
 
-const address = /^(https:\/\/[\w.-]+(?:\/[\w.-]+)+?)(?:\.git)?\/?$/.exec(process.argv[2] ?? '')?.[1];
+const address = /^(https:\/\/[\w.-]+(?:\/[\w.-]+?)+)(?:\.git)?\/?$/.exec(process.argv[2] ?? '')?.[1];
 if (!address) fail('give the address of the repository: npm run set-repository -- https://HOST/OWNER/NAME');
 
 // npm works out `homepage` and `bugs` from this as it publishes.

@@ -47,9 +47,13 @@ const mostOpenAt = (moment: Moment, reports: Report[]): number =>
 const startedBeyond = (limit: number, reports: Report[]): Report[] =>
   [...openAt(START, reports)].filter(([, open]) => open > limit).map(([report]) => report);
 
+const usesHttp1 = (reports: Report[]): boolean =>
+  reports.some(({ network }) => network.protocol?.startsWith('http/1'));
+
 /** How long each request that found no place waited for one, where the browser says when it sent them. */
 function measuredWaits(reports: Report[]): Map<Report, number> {
-  const limit = mostOpenAt(SENT, reports);
+  // A slow machine may never fill the six connections, which is then no sign of a lower limit.
+  const limit = usesHttp1(reports) ? HTTP1_CONNECTIONS : mostOpenAt(SENT, reports);
   // A wait ends only when another request does.
   const firstEndAt = reports.reduce(
     (first, report) => Math.min(first, report.startedAt + (END(report) ?? Infinity)),
@@ -84,8 +88,7 @@ export function withoutBrowserWaits(reports: Report[]): Report[] {
 function measuredQueue(reports: Report[]): CountedExplanation | undefined {
   const count = measuredWaits(reports).size;
   if (count === 0) return undefined;
-  const isHttp1 = reports.some(({ network }) => network.protocol?.startsWith('http/1'));
-  const [cause, remedy] = isHttp1
+  const [cause, remedy] = usesHttp1(reports)
     ? ['it opens six connections to a host over HTTP/1.1', 'Serve HTTP/2']
     : ['the server allows only so many HTTP/2 streams on a connection', "Raise the server's limit"];
   const message = `The browser held requests back, because ${cause}. That wait is left out of the figures, and the server saw at most ${mostOpenAt(SENT, reports)} at once. ${remedy}, or run the benchmark in Node.`;
