@@ -56,6 +56,20 @@ function internalNames() {
   };
 }
 
+/** The words in the string literals of the code that reads streams, which a scrambled stream must keep. */
+function protocolWords() {
+  const files = ['dialect', 'learn', 'wire', 'session'].flatMap((folder) =>
+    readdirSync(join(root, 'src', folder)).map((name) => join(root, 'src', folder, name)),
+  );
+  const code = files.map((file) =>
+    readFileSync(file, 'utf8').replace(/\/\/[/! ].*|'\\?"'|#\[cfg\(test\)\][^]*/g, ''),
+  );
+  const literals = code.flatMap((text) => text.match(/"(?:[^"\\]|\\[^])*"/g) ?? []).join(' ');
+  return [...new Set(literals.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g).map((word) => word.toLowerCase()))].join(
+    ' ',
+  );
+}
+
 /** The files that every measuring page loads get a second minifier, and share their short names. */
 async function minifyAgain() {
   const [properties, nameCache] = [internalNames(), {}];
@@ -87,6 +101,7 @@ export async function bundleLibrary() {
     ...shared,
     entryPoints: modules.map((name) => join(source, name)),
     format: 'esm',
+    define: { PROTOCOL_WORDS: JSON.stringify(protocolWords()) },
     plugins: [keepEntriesApart, keepZodPrivate],
   });
   const classic = await build({ ...shared, entryPoints: [join(source, CLASSIC_SCRIPT)], format: 'iife' });

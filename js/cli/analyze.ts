@@ -5,18 +5,24 @@ import { DELIVERIES, describeOutcome } from 'streamgauge/views';
 import { FIGURES, valueAt } from '../gate.js';
 import { readInput } from './files.js';
 import { findingBlocks, missingRateBlocks, phaseBlocks } from './output/diagnosis.js';
-import { print, printJson } from './output/terminal.js';
+import { print, printJson, printProgress } from './output/terminal.js';
+import { replay } from './replay.js';
 
-async function reportIn(bytes: Uint8Array<ArrayBuffer>): Promise<SavedReport> {
+async function reportsIn(bytes: Uint8Array<ArrayBuffer>): Promise<SavedReport[]> {
   const file = await identifyFile(new Blob([bytes]));
-  if (file.kind === 'recording') return analyze(file.recording);
-  if (file.kind === 'report') return file.report;
-  throw new Error('it is not a recording or one report. For many reports, use summarize.');
+  if (file.kind === 'recording') return [await analyze(file.recording)];
+  if (file.kind === 'report') return [file.report];
+  if (file.kind === 'observations') return replay(file.calls);
+  throw new Error('it is not a recording, observations or one report. For many reports, use summarize.');
 }
 
 async function run(path: string, { json }: { json?: boolean }): Promise<void> {
-  const report = await readInput(path, reportIn);
-  if (json) return printJson(report);
+  const reports = await readInput(path, reportsIn);
+  if (reports.length === 0) printProgress('These observations give no report.');
+  for (const report of reports) (json ? printJson : printReport)(report);
+}
+
+function printReport(report: SavedReport): void {
   const rows = FIGURES.flatMap(({ path, label, format }) => {
     const value = valueAt(report, path);
     return value == null ? [] : [[label, format(value)]];
@@ -37,8 +43,8 @@ async function run(path: string, { json }: { json?: boolean }): Promise<void> {
 export function addAnalyze(program: Command): void {
   program
     .command('analyze')
-    .description('Make the report of a recorded response.')
-    .argument('[file]', 'a recording, a saved report, or - for standard input', '-')
+    .description('Make the report of a recorded response, or replay a turn that data-debug saved.')
+    .argument('[file]', 'a recording, saved observations, a saved report, or - for standard input', '-')
     .option('--json', 'print the report as JSON instead of a table')
     .addHelpText(
       'after',

@@ -1,3 +1,4 @@
+import type { Call } from './debugging.js';
 import type { Channel } from './link.js';
 import type { Options } from './options.js';
 
@@ -12,6 +13,8 @@ export interface WidgetOptions extends Options {
   reroute?: (inner: typeof fetch, channel: Channel) => typeof fetch;
   /** The script tag's `data-debug`: the console is told what `onUnanswered` is. */
   debug?: string;
+  /** Hears all that the session is told, the page's text too. */
+  onCall?: (call: Call) => void;
   /** Called for a Send that gave no report, with whole sentences on what was seen and what to try. */
   onUnanswered?: (explanation: string) => void;
 }

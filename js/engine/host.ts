@@ -1,4 +1,5 @@
 // Feeds the page's session in batches, and carries out what it asks for.
+import type { Call } from '../common/debugging.js';
 import { REMEMBERED_ROUTES } from '../common/limits.js';
 import {
   type Engine,
@@ -141,23 +142,29 @@ export class Host implements Engine {
       clearTimeout(this.#timer);
       [this.#timerAt, this.#queuedBytes] = [Infinity, 0];
       const session = (this.#session ??= openSession(this.#channels, (reason) => this.#lose(reason)));
-      if (this.#isPageStateStale) session.observe([[0, { page: pageStateOf(this.#tap) }]]);
+      if (this.#isPageStateStale) this.#queue.unshift([0, { page: pageStateOf(this.#tap) }]);
       this.#isPageStateStale = false;
 
       const deadline = isUrgent ? Infinity : performance.now() + LONGEST_TASK_MS;
-      do session.observe(this.#queue.splice(0, SLICE_OBSERVATIONS));
-      while (this.#queue.length > 0 && performance.now() < deadline);
-      if (this.#queue.length === 0)
-        this.#carryOut(
-          session.step(performance.now(), this.#liveListeners().length > 0) as Step,
-          isLiveFrame,
-        );
-      else this.#feedIn(0);
+      do {
+        const observations = this.#queue.splice(0, SLICE_OBSERVATIONS);
+        session.observe(observations);
+        this.#noteCall({ observations });
+      } while (this.#queue.length > 0 && performance.now() < deadline);
+      if (this.#queue.length > 0) return this.#feedIn(0);
+      const at = performance.now();
+      const step = session.step(at, this.#liveListeners().length > 0) as Step;
+      this.#noteCall({ at, step });
+      this.#carryOut(step, isLiveFrame);
     } catch (error) {
       recover(error);
     } finally {
       this.#isFeeding = false;
     }
+  }
+
+  #noteCall(call: Call): void {
+    for (const { options } of this.#tap.observers) options.onCall?.(call);
   }
 
   #carryOut({ updates, isFollowing, awaitsText, wakeAt }: Step, isLiveFrame: boolean): void {
@@ -214,6 +221,7 @@ export class Host implements Engine {
     );
     try {
       if (session === this.#session) session?.counted(answer, ends);
+      this.#noteCall({ answer, tokenEnds: ends });
     } catch (error) {
       recover(error);
     }

@@ -1,15 +1,13 @@
 // The wasm instance: loading it, and starting afresh after a fault.
 import init, * as wasm from '../../build/wasm/engine.js';
 import { compileWasm } from '../common/wasm.js';
-import type { HouseMessage } from '../generated/session.js';
+import type { HouseMessage, Observation } from '../generated/session.js';
 import { warnOnce } from './warnings.js';
 
 /** Wasm memory never shrinks, so an instance that one huge stream has swollen is replaced when idle. */
 const SWOLLEN_BYTES = 32 << 20;
 /** A failure of the network or of the server may pass. A missing file and a page's policy will not. */
 const PASSING = /answered (5\d\d|408|429)|^(AbortError|TypeError)/;
-
-export type Session = wasm.Session;
 
 export interface Callbacks {
   extract(
@@ -19,6 +17,25 @@ export interface Callbacks {
     isIncoming: boolean,
   ): HouseMessage | undefined;
   describe(channel: number): string | undefined;
+}
+
+export class Session extends wasm.Session {
+  constructor(callbacks: Callbacks) {
+    super(crypto.getRandomValues(new BigUint64Array(1))[0] as bigint, {
+      extract: (...args: Parameters<Callbacks['extract']>) => JSON.stringify(callbacks.extract(...args)),
+      describe: (channel: number) => callbacks.describe(channel),
+    });
+  }
+
+  observe(observations: Observation[]): void {
+    for (const [at, fact] of observations) {
+      const [channel, told] = typeof fact === 'object' && 'channel' in fact ? fact.channel : [0, ''];
+      if (typeof told === 'object' && 'bytes' in told) this.bytes(at, channel, told.bytes, false);
+      else if (typeof told === 'object' && 'whole' in told) this.bytes(at, channel, told.whole, true);
+      else if (typeof told === 'object' && 'message' in told) this.message(at, channel, ...told.message);
+      else if (!this.fact(at, JSON.stringify(fact))) throw new TypeError('an observation has another shape');
+    }
+  }
 }
 
 /** The sessions of the present instance, each with what to call if it is lost. */
@@ -45,7 +62,7 @@ export async function loadWasm(assetsUrl?: string, download?: typeof fetch): Pro
 }
 
 export function openSession(callbacks: Callbacks, onLost: (reason: unknown) => void): Session {
-  const session = new wasm.Session(crypto.getRandomValues(new BigUint64Array(1))[0] as bigint, callbacks);
+  const session = new Session(callbacks);
   sessions.set(session, onLost);
   return session;
 }

@@ -116,6 +116,8 @@ ownUrl?: string,
  */
 settings: Settings, };
 
+export type PlaceReason = "inConversation" | "outsideConversation" | "firstToShow";
+
 export type Position = { 
 /**
  * The nearest place before it in the document.
@@ -129,6 +131,8 @@ ancestors: Array<number>,
  * It is in a sidebar, a header, a link or a button.
  */
 isAside: boolean, };
+
+export type Reasons = { send: SendReason | null, place: PlaceReason | null, };
 
 /**
  * A `PerformanceResourceTiming` entry. What the browser hides, it leaves at zero.
@@ -151,6 +155,8 @@ position?: number,
  * From 1, as a stack gives it.
  */
 line?: number, column?: number, };
+
+export type SendReason = "declared" | "questionSent" | "questionShown" | "lastAction";
 
 export type ServerTiming = { name: string, duration: Millis, };
 
@@ -186,4 +192,4 @@ export type Whereabouts = { channel: number | null, places: Array<number>,
 /**
  * The answer so far. A place may be one paragraph of it, so this tells which element is the whole message.
  */
-text: string, };
+text: string, reasons: Reasons, };

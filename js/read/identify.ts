@@ -1,6 +1,7 @@
 // Tells what a saved file is by its content, never by its name.
 import * as z from 'zod/mini';
 import { check } from '../common/check.js';
+import type { SavedCall } from '../common/debugging.js';
 import { fileError } from '../common/file-text.js';
 import { checkSchema, isObject, parseJson, withoutComments } from '../common/json-records.js';
 import type { Recording } from '../common/options.js';
@@ -13,6 +14,7 @@ export type IdentifiedFile =
   | { kind: 'reports' }
   | { kind: 'report'; report: SavedReport }
   | { kind: 'recording'; recording: Recording }
+  | { kind: 'observations'; calls: SavedCall[] }
   | { kind: 'trace' | 'benchmark'; json: string };
 
 const size = z.number().check(z.gte(0));
@@ -38,6 +40,7 @@ function identifyDocument(document: Record<string, unknown>, json: string): Iden
   if (has('timing', 'speed', 'diagnosis'))
     return { kind: 'report', report: readReport(document, 'the report') };
   if (has('contentType', 'endAtMs')) return { kind: 'recording', recording: readRecording(document) };
+  if (Array.isArray(document.calls)) return { kind: 'observations', calls: document.calls as SavedCall[] };
   if (has('chunks')) return { kind: 'trace', json };
   if (has('reports')) return { kind: 'reports' };
   throw fileError('it is JSON of another kind: not a report, a trace, a recording or a benchmark result.');

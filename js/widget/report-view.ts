@@ -11,6 +11,7 @@ import { copyButton } from './copy-button.js';
 import { providerSection, requestSection } from './details.js';
 import { ROLES, reportFigures } from './figures.js';
 import { facts, headline, note, notice, section, tag } from './parts.js';
+import { reasonsSection } from './reasons.js';
 import type { Entry } from './request-log.js';
 
 /** Why a number is missing or should be read with care. */
@@ -130,5 +131,6 @@ export function reportView({ number, report, notSlowed }: Entry, say: (text: str
     gaps(report),
     providerSection(report),
     requestSection(report),
+    reasonsSection(report),
   );
 }

@@ -33,6 +33,10 @@ impl Standing {
         !self.is_doubtful() && self.is_beside_message
     }
 
+    pub fn is_known(self) -> bool {
+        self.is_known
+    }
+
     pub fn is_in_content(self) -> bool {
         self.is_in_content || !self.is_known
     }

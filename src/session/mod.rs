@@ -36,6 +36,7 @@ mod long_frames;
 mod observation;
 mod page;
 mod privacy;
+mod reasons;
 mod reporting;
 mod roles;
 mod routing;
@@ -50,6 +51,7 @@ mod update;
 pub use crate::screen::{Change, PlaceId, Position};
 pub use long_frames::LongFrame;
 pub use observation::*;
+pub use reasons::{PlaceReason, Reasons, SendReason};
 pub use update::*;
 
 use crate::meter::TokenEnds;

@@ -117,19 +117,11 @@ pub enum ChannelFact {
     Body(String),
     Headers(Headers),
     /// One read of a stream.
-    Bytes(
-        #[serde(with = "serde_bytes")]
-        #[cfg_attr(test, ts(type = "Uint8Array"))]
-        Vec<u8>,
-    ),
+    Bytes(#[cfg_attr(test, ts(type = "Uint8Array"))] Vec<u8>),
     /// A text message, with its event's name and the last event id, each empty if there is none.
     Message(String, String, String),
     /// A binary message, or all of a response that is no stream.
-    Whole(
-        #[serde(with = "serde_bytes")]
-        #[cfg_attr(test, ts(type = "Uint8Array"))]
-        Vec<u8>,
-    ),
+    Whole(#[cfg_attr(test, ts(type = "Uint8Array"))] Vec<u8>),
     /// A message that the page sent.
     Sent(String),
     /// What the page's own code read from a message, and whether that message came in.

@@ -3,6 +3,7 @@
 use super::answer::{Answer, Carrier, State};
 use super::channels::Channel;
 use super::privacy::{origin, public_request, public_url};
+use super::reasons::reasons;
 use super::roles::Casting;
 use super::scene::Scene;
 use super::screen_only::without_wire;
@@ -115,7 +116,8 @@ pub fn whereabouts(scene: &Scene, answer: &Answer) -> Whereabouts {
     if places.len() > MOST_PLACES {
         places.drain(MOST_PLACES / 2..places.len() - MOST_PLACES / 2);
     }
-    Whereabouts { channel: answer.origin().channel, places, text: answer.meter().answer().to_owned() }
+    let text = answer.meter().answer().to_owned();
+    Whereabouts { channel: answer.origin().channel, places, text, reasons: reasons(scene, answer) }
 }
 
 fn is_simulated(scene: &Scene, answer: &Answer) -> bool {

@@ -81,7 +81,7 @@ pub fn cast(scene: &Scene, answer: &Answer) -> Casting {
         }
         (None, Some(reply)) if member.end.is_some_and(|end| end <= reply.member.start) => Some(Role::Step),
         (None, Some(reply)) if is_left_open(reply) => Some(Role::Reply),
-        (None, Some(_)) => member.end.and(Some(Role::Aside)),
+        (None, Some(_)) => Some(Role::Aside),
         (None, None) => {
             (member.is_unfinished || others().all(|other| other.has_tool_calls)).then_some(Role::Reply)
         }

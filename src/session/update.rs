@@ -1,6 +1,6 @@
 //! What a session gives back.
 
-use super::{ChannelId, PlaceId};
+use super::{ChannelId, PlaceId, Reasons};
 use crate::report::{LiveState, Report};
 use crate::units::Millis;
 use serde::Serialize;
@@ -43,6 +43,7 @@ pub struct Whereabouts {
     pub places: Vec<PlaceId>,
     /// The answer so far. A place may be one paragraph of it, so this tells which element is the whole message.
     pub text: String,
+    pub reasons: Reasons,
 }
 
 /// Something that the page's developer may want to know.

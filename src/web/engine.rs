@@ -1,7 +1,8 @@
 //! The exports of `engine.wasm`: the session, and nothing else.
 
 use super::to_js;
-use crate::session::{self, AnswerId, Callbacks, ChannelId, HouseMessage, Observation};
+use crate::json;
+use crate::session::{self, AnswerId, Callbacks, ChannelFact, ChannelId, Fact, HouseMessage, Observation};
 use crate::units::Millis;
 use js_sys::Uint32Array;
 use std::rc::Rc;
@@ -17,7 +18,7 @@ extern "C" {
         data: &str,
         event: Option<&str>,
         is_incoming: bool,
-    ) -> JsValue;
+    ) -> Option<String>;
     #[wasm_bindgen(method)]
     fn describe(this: &PageCallbacks, channel: ChannelId) -> Option<String>;
 }
@@ -30,7 +31,7 @@ impl Callbacks for PageCallbacks {
         event: Option<&str>,
         is_incoming: bool,
     ) -> Option<HouseMessage> {
-        serde_wasm_bindgen::from_value(self.extract(channel, data, event, is_incoming)).ok()?
+        json::from_str(&self.extract(channel, data, event, is_incoming)?)
     }
 
     fn describe(&self, channel: ChannelId) -> Option<String> {
@@ -48,10 +49,19 @@ impl Session {
         Self(session::Session::with_callbacks(seed, Rc::new(callbacks)))
     }
 
-    pub fn observe(&mut self, observations: JsValue) -> Result<(), JsValue> {
-        let observations: Vec<Observation> = serde_wasm_bindgen::from_value(observations)?;
-        observations.into_iter().for_each(|observation| self.0.observe(observation));
-        Ok(())
+    /// Says whether the JSON was a fact's. What comes with every token has a plain call instead.
+    pub fn fact(&mut self, at: f64, json: &str) -> bool {
+        json::from_str(json).map(|fact| self.0.observe(Observation(Millis(at), fact))).is_some()
+    }
+
+    pub fn bytes(&mut self, at: f64, channel: ChannelId, bytes: Vec<u8>, is_whole: bool) {
+        let fact = if is_whole { ChannelFact::Whole(bytes) } else { ChannelFact::Bytes(bytes) };
+        self.0.observe(Observation(Millis(at), Fact::Channel(channel, fact)));
+    }
+
+    pub fn message(&mut self, at: f64, channel: ChannelId, data: String, event: String, id: String) {
+        self.0
+            .observe(Observation(Millis(at), Fact::Channel(channel, ChannelFact::Message(data, event, id))));
     }
 
     pub fn step(&mut self, now: f64, wants_live: bool) -> JsValue {

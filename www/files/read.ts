@@ -33,6 +33,8 @@ export async function readFile(file: Blob, amongOthers = false): Promise<SavedFi
     case 'recording':
       // A recording has the answer's bytes. Only its report is kept.
       return { kind: 'report', report: await analyze(found.recording) };
+    case 'observations':
+      throw new InputError('This file holds observations. Replay them with the command streamgauge analyze.');
     case 'benchmark': {
       const { readResult } = await import('streamgauge/benchmark');
       const result = await readResult(found.json);
