@@ -39,7 +39,9 @@ function sideBySideTable(sides: TurnResult[], figures: Figure[]): Block {
   const head = [
     'Median',
     ...sides.map(({ page }) => page),
-    ...compared.map(({ page }) => `Change in ${page}`),
+    ...compared.map(({ page }) =>
+      compared.length === 1 && page === sides[1]?.page ? 'Change' : `Change in ${page}`,
+    ),
   ];
   return { kind: 'table', head, rows };
 }
@@ -100,7 +102,7 @@ function conditionsOf({ settings: { cpu, network, phone }, reports, pages }: Aud
     reports.some(({ simulated }) => simulated) && 'a simulated model',
   ];
   const sides = pages.map(({ name, url }) => `${name} at ${url}`).join(' and ');
-  return `${parts.filter(Boolean).join(', ')}.${pages.length > 1 ? ` The runs went by turns to ${sides}` : ''}`;
+  return `${parts.filter(Boolean).join(', ')}.${pages.length > 1 ? ` The runs alternated between ${sides}` : ''}`;
 }
 
 function captionOf({ labels, timing }: Report, turns: number): string {
