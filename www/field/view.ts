@@ -169,7 +169,12 @@ export function createView(shell: Shell): View {
           const dataset = await current.dataset;
           const contents = await dataset.collect(question.read, isFirst ? proxy(showProgress) : undefined);
           const cut = contents.isCut ? ' These are the newest 1 GB of those days.' : '';
-          setText(status, `${describeContents(contents)}${cut} New ones appear as they come.`);
+          fill(
+            status,
+            describeContents(contents),
+            cut,
+            h('span', { class: 'unsaved' }, ' New ones appear as they come.'),
+          );
           if (contents.reports !== shown?.contents.reports) await show(dataset, contents, waiting);
         }
       } catch (error) {
