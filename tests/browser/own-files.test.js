@@ -60,8 +60,8 @@ describe('where our own files fail', { concurrency: true }, () => {
       const chat = await open(t, { routes: failingOnce(name, never) });
       await chat.page.evaluate(() => {
         const { warn } = console;
-        addEventListener('input', ({ timeStamp }) => (window.typedAt ??= timeStamp));
-        console.warn = (...parts) => ((window.waitedMs = performance.now() - window.typedAt), warn(...parts));
+        addEventListener('click', ({ timeStamp }) => (window.sentAt ??= timeStamp));
+        console.warn = (...parts) => ((window.waitedMs = performance.now() - window.sentAt), warn(...parts));
       });
       await assertAnswered(chat);
       await assertOneWarning(chat, NOT_MEASURING);

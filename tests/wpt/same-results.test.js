@@ -13,6 +13,9 @@ const { WPT_CHECKOUT: checkout, WPT_PYTHON: python, WPT_PATHS: chosen } = proces
 const FOLDERS = ['eventsource', 'fetch/api', 'xhr'];
 /** Helpers, and tests that need TLS, HTTP/2, a Worker, a person or minutes of waiting. */
 const LEFT_OUT = /resources\/|crashtests\/|\.(https|h2)\.|worker|-manual|keepalive|timeout/;
+/** Chromium itself fails this one, and passes it with the tag, whose reads always resolve in a microtask. */
+const MENDED = 'reading from a body stream should occur in a microtask scope';
+const PASS = 0;
 /** The harness gives up on a test after 10 s, or after 60 s on one that is marked as long. */
 const PAGE_MS = 70_000;
 
@@ -71,7 +74,7 @@ async function run(context, path) {
 
 const differing = (without, withTag) =>
   without.flatMap(({ name, status }, index) =>
-    withTag[index]?.status === status ? [] : [`${name}: ${withTag[index]?.message ?? 'the status differs'}`],
+    withTag[index]?.status === (name === MENDED ? PASS : status) ? [] : [`${name}: ${withTag[index]?.message ?? 'the status differs'}`],
   );
 
 const pages = FOLDERS.flatMap(pagesIn).filter((path) =>
@@ -85,7 +88,7 @@ for (const path of pages.sort()) {
     assert.deepEqual(differing(without, withTag), []);
     assert.equal(withTag.length, without.length);
     compared += without.length;
-    passed += without.filter(({ status }) => status === 0).length;
+    passed += without.filter(({ status }) => status === PASS).length;
   });
 }
 
