@@ -1,5 +1,6 @@
 // The script tag: it taps at once, and loads the rest from beside itself.
 import type { Options } from './common/options.js';
+import type { WidgetOptions } from './common/widget-options.js';
 import type * as Attributes from './attributes.js';
 import type { Report } from './generated/report.js';
 import {
@@ -49,9 +50,11 @@ const anyOf = (attribute?: string): Options['match'] =>
   attribute && ((url) => attribute.match(/\S+/g)?.some((part) => url.includes(part)) === true);
 
 /** The other attributes are options that take text as it is. */
-function optionsOf({ match, ignore, sampleRate, widget, ...others }: DOMStringMap): Options {
+function optionsOf({ match, ignore, sampleRate, ...others }: DOMStringMap): WidgetOptions {
   return {
     ...others,
+    // The attribute shows the widget, where the option would say that the observer is one.
+    widget: undefined,
     match: anyOf(match),
     ignore: anyOf(ignore),
     sampleRate: sampleRate ? Number(sampleRate.replace(',', '.')) : undefined,

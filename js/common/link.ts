@@ -52,6 +52,8 @@ export interface Channel {
   isSecret?: boolean;
   /** The request holds what the user asked. */
   hasQuestion?: boolean;
+  /** The page sends its microphone's sound over it. */
+  isVoice?: boolean;
   /** Nobody wants to hear any more of it. */
   isDropped?: boolean;
 }

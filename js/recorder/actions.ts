@@ -4,8 +4,8 @@ import type { ActionKind } from '../generated/session.js';
 import { type Field, hasSecretField, isSecretField, textOf, typedFields } from './fields.js';
 import type { Log } from './log.js';
 
-/** A form's submit, or a click that a script makes, follows the user's own and is the same action. */
-const SAME_GESTURE_MS = 100;
+/** A form's submit, or a click that no pointer makes, follows the user's own action. A busy page is slow to make it. */
+const SAME_GESTURE_MS = 1000;
 const KEPT_ACTIONS = 4;
 /** Enough to know the message again in a request and on the screen. */
 const QUESTION_LENGTH = 200;
@@ -21,13 +21,13 @@ const shortened = (text: string): string => text.trim().slice(0, QUESTION_LENGTH
 
 export class Actions {
   lastEvent: Event | undefined;
-  lastAt = -Infinity;
   /** The last action sent a password or a payment detail, so what follows it is not read. */
   isSecret = false;
   readonly #tap: Tap;
   readonly #log: Log;
   /** Actions that nobody follows yet. A request may still prove one of them a Send. */
   #unrecorded: Entry[] = [];
+  #lastAt = -Infinity;
   #typedInto: Field | undefined;
   /** The last secret field that was filled in outside any form. */
   #looseSecret: Field | undefined;
@@ -67,7 +67,8 @@ export class Actions {
       this.#typedInto = undefined;
     } else if (type === 'submit' || (type === 'click' && !isInField)) {
       this.lastEvent = event;
-      if ((type === 'submit' || !event.isTrusted) && timeStamp - this.lastAt < SAME_GESTURE_MS) return;
+      const isSoon = timeStamp - this.#lastAt < SAME_GESTURE_MS && !this.#log.questions.isTyping;
+      if (!event.detail && isSoon) return;
       if (type === 'submit') return this.#takeSend(event, path, 'control');
       const control =
         path.find((element) => matches(element, CONTROL)) ??
@@ -107,7 +108,7 @@ export class Actions {
   }
 
   #act(at: number, kind: ActionKind, question: string, field?: Field): void {
-    this.lastAt = at;
+    this.#lastAt = at;
     this.#log.questions.isTyping = false;
     this.#log.forgetIfStale();
     this.#unrecorded = [...this.#unrecorded.slice(1 - KEPT_ACTIONS), [at, { acted: [kind, question] }]];

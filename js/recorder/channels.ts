@@ -28,7 +28,6 @@ export class Channels {
   readonly #tap: Tap;
   readonly #log: Log;
   readonly #actions: Actions;
-  readonly #voices = new WeakSet<Channel>();
 
   constructor(tap: Tap, log: Log, actions: Actions) {
     this.#tap = tap;
@@ -38,7 +37,10 @@ export class Channels {
 
   take(at: number, fact: Fact, channel: Channel): void {
     // The sound is not kept. It only shows that the server may answer with no Send before.
-    if (MICROPHONE.test((fact as { sent?: string }).sent ?? '')) return void this.#voices.add(channel);
+    if (MICROPHONE.test((fact as { sent?: string }).sent ?? '')) {
+      channel.isVoice = true;
+      return;
+    }
     const wasRecorded = channel.isRecorded;
     if (fact === 'opened') this.#takeOpening(channel);
     else if (fact === 'headers' && channel.response?.isStream)
@@ -51,7 +53,7 @@ export class Channels {
 
   wants(channel: Channel): boolean {
     channel.isStanding ||= !channel.isRecorded;
-    if (this.#voices.has(channel)) this.#measure(channel, true);
+    if (channel.isVoice) this.#measure(channel, true);
     return this.recordIfFollowing(channel);
   }
 

@@ -60,15 +60,16 @@ export class Evidence {
 
   #takeFromChannel([, fact, channel]: ChannelEntry): void {
     const { method, response, url } = channel;
+    const { isStream = false, status = 0 } = response ?? {};
     const text = incomingText(fact);
     if (text !== undefined) {
       const route = url.split('?')[0] as string;
-      this.#hasModelEvent ||= response?.isStream === true && MODEL_EVENT.test(text);
-      this.#hasPieces ||= response?.isStream === true || this.#routesHeard.has(route);
+      this.#hasModelEvent ||= isStream && MODEL_EVENT.test(text);
+      this.#hasPieces ||= isStream || this.#routesHeard.has(route);
       this.#routesHeard.add(route);
     } else if (typeof fact === 'string') {
-      if (method !== 'GET' || response?.isStream) this.#unanswered.add(channel);
-    } else if ('ended' in fact && fact.ended === 'closed' && (response?.status ?? 0) < 400) {
+      if (method !== 'GET' || isStream) this.#unanswered.add(channel);
+    } else if ('ended' in fact && fact.ended === 'closed' && status < 400) {
       this.#unanswered.delete(channel);
     }
   }

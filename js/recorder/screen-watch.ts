@@ -22,7 +22,7 @@ const SHOWING_MS = 300;
 
 function checked(root: Root): Root {
   try {
-    if (root !== undefined && !(root instanceof Node)) document.createDocumentFragment().querySelector(root);
+    if (root !== undefined && !(root instanceof Node)) document.querySelector(root);
     return root;
   } catch {
     // The whole document is watched, and the engine warns.

@@ -9,7 +9,7 @@ let listener: ((root: ShadowRoot) => void) | undefined;
 
 /** Our own views show no answers. */
 function rootOf(element: Element | null): ShadowRoot | null {
-  return element && !element.localName.startsWith('streamgauge-') ? element.shadowRoot : null;
+  return element?.shadowRoot && !element.localName.startsWith('streamgauge-') ? element.shadowRoot : null;
 }
 
 /** Calls `onRoot` with every root that there is or will be, until `stopped`. It may hear of one twice. */
@@ -37,7 +37,7 @@ export function onShadowRoots(tap: Tap, onRoot: (root: ShadowRoot) => void, stop
       const walker = walkers.at(-1);
       if (!walker || stopped.aborted) return;
       const element = walker.nextNode() as Element | null;
-      const root = element?.shadowRoot && rootOf(element);
+      const root = rootOf(element);
       if (!element) walkers.pop();
       if (!root) continue;
       onRoot(root);

@@ -6,7 +6,7 @@ const lengths = new WeakMap<Element, number>();
 
 /** Those that only the page has written in. Many a box has a hidden twin, by which its height is measured. */
 export const writtenByPage = (): HTMLElement[] =>
-  [...document.getElementsByTagName('textarea')].filter(
+  [...document.querySelectorAll('textarea')].filter(
     (area) =>
       !typedFields.has(area) &&
       isDrawn(settingOf(area)) &&

@@ -110,8 +110,7 @@ export function visibilityOf({ node, start, end }: Slice): Visibility {
   range.setStart(node, Math.max(0, Math.min(start, node.length - 1)));
   range.setEnd(node, Math.min(end, node.length));
   const box = range.getBoundingClientRect();
-  // A live range would have to be kept up with each of the page's changes to this node.
-  range.setStart(document, 0);
-  range.collapse(true);
+  // A live range would have to be kept up with each of the page's changes to this node. This collapses it.
+  range.setEnd(document, 0);
   return visibilityOfBox(parent, box);
 }

@@ -34,7 +34,6 @@ export function startTurn(): void {
 export function watchActions(): void {
   if (isWatching || !globalThis.document) return;
   isWatching = true;
-  noteAddress();
   for (const type of ['click', 'keydown', 'submit', 'input']) addEventListener(type, note, true);
   // Without the Navigation API, an address is noted at each action and each request.
   (globalThis as { navigation?: EventTarget }).navigation?.addEventListener?.(

@@ -149,10 +149,11 @@ inEachBrowser('faults', (browser) => {
     server.routes['/flood/sent'] = (request, response) => response.end(String(sent * block.length));
     // Counts what is taken from the browser's own streams.
     const counter = `<script>
-      const { read } = ReadableStreamDefaultReader.prototype;
       window.taken = 0;
-      ReadableStreamDefaultReader.prototype.read = function () {
-        return read.call(this).then((result) => (taken += result.value?.length ?? 0, result));
+      WritableStream = class extends WritableStream {
+        constructor(sink) {
+          super({ ...sink, write: (chunk) => ((taken += chunk.length), sink.write(chunk)) });
+        }
       };
     </script>`;
     await openKit(browser, server, counter + scriptTag());

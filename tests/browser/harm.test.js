@@ -316,7 +316,10 @@ describe("a visit's first answer", { concurrency: true }, () => {
             for await (const part of (await post('/talk', { text })).body.pipeThrough(
               new TextDecoderStream(),
             ))
-              for (const line of part.match(/{.*}/g) ?? []) (out.append(JSON.parse(line).piece), drew());
+              for (const line of part.match(/{.*}/g) ?? []) {
+                out.append(JSON.parse(line).piece);
+                drew();
+              }
           }),
         routes: { '/talk': talk },
       });

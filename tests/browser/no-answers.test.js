@@ -222,7 +222,7 @@ describe('pages with no answer', { concurrency: true }, () => {
     }
   });
 
-  test('a busy socket where nobody has typed is not read, and loads no engine', async (t) => {
+  test('a busy socket is not read before a click, and loads no engine after one', async (t) => {
     const chat = await open(t, {
       script() {
         Object.assign(window, { heard: 0, reads: 0 });
@@ -240,10 +240,10 @@ describe('pages with no answer', { concurrency: true }, () => {
       },
     });
     await chat.until(() => window.heard > 20);
+    assert.equal(await chat.page.evaluate(() => window.reads), 0);
     await chat.page.click('#send');
     await chat.page.evaluate(() => (window.heard = 0));
     await chat.until(() => window.heard > 100);
-    assert.equal(await chat.page.evaluate(() => window.reads), 0);
     assert.deepEqual(
       chat.asked.filter((path) => /engine|wasm/.test(path)),
       [],

@@ -74,7 +74,9 @@ async function run(context, path) {
 
 const differing = (without, withTag) =>
   without.flatMap(({ name, status }, index) =>
-    withTag[index]?.status === (name === MENDED ? PASS : status) ? [] : [`${name}: ${withTag[index]?.message ?? 'the status differs'}`],
+    withTag[index]?.status === (name === MENDED ? PASS : status)
+      ? []
+      : [`${name}: ${withTag[index]?.message ?? 'the status differs'}`],
   );
 
 const pages = FOLDERS.flatMap(pagesIn).filter((path) =>
