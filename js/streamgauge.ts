@@ -24,7 +24,7 @@ const REPORT_BYTES = 40_000;
 
 const page = globalThis as { streamgauge?: { observe?: unknown } };
 // A module script has no `currentScript`.
-const script = document.currentScript ?? document.querySelector('script[src*="streamgauge.js"]');
+const script = document.currentScript ?? document.querySelector('[src*="streamgauge.js"]');
 const { src = '', dataset = {} } = (script ?? {}) as Partial<HTMLScriptElement>;
 const stopping = new AbortController();
 
