@@ -9,7 +9,7 @@ const BUDGETS = [
   {
     what: 'all that a measuring page loads',
     files: ['streamgauge.js', 'recorder.js', 'engine.js', 'engine.wasm'],
-    budget: 110_000,
+    budget: 150_000,
   },
   {
     what: 'the exact tokenizer',

@@ -102,14 +102,11 @@ impl Session {
         {
             self.updates.extend(origin.channel.map(Update::ModelRoute));
         }
-        match self.scene.turns.get_mut(origin.turn) {
-            Some(turn) if !answer.is_expected() => turn.leave(id),
-            Some(turn) => {
-                if !turn.join(answer.member()) {
-                    answer.set_turn(None);
-                }
-            }
-            None => {}
+        let Some(turn) = self.scene.turns.get_mut(origin.turn) else { return };
+        if !answer.is_expected() {
+            turn.leave(id);
+        } else if !turn.join(answer.member()) {
+            answer.set_turn(None);
         }
     }
 

@@ -1,5 +1,6 @@
 //! The session, driven by logs of observations with made-up time.
 
+mod agents;
 mod blame;
 mod channels;
 mod learned;
