@@ -39,7 +39,7 @@ test('with the configuration in the manual, Prometheus reads the metrics and sta
     temporaryFolder(),
     await freePort(),
   ];
-  const [, documented] = /```yaml\n(.*?)```/s.exec(readFileSync(join(root, 'docs', 'field-data.md'), 'utf8'));
+  const [, documented] = /```yaml\n(.*?)```/s.exec(readFileSync(join(root, 'docs', 'guide.md'), 'utf8'));
   const configuration = documented
     .replace('node_modules/streamgauge', root)
     .replace(/127\.0\.0\.1:\d+/, new URL(collector.url).host);
