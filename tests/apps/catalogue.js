@@ -1,10 +1,11 @@
 // The real apps, with their pinned versions. `{port}` and `{model}` are filled in when one starts.
+// An app with `hasRecipe` gets the tag as docs/install.md says, and `options` follow the command given there.
 const web = (name) => ({ name, folder: 'web', command: 'node server.js', path: `/${name}` });
-const python = (name, version, command, more) => ({
+const python = (name, version, more) => ({
   name,
   folder: 'python',
   packages: [`${name}==${version}`, 'openai==3.76.1'],
-  command,
+  hasRecipe: true,
   ...more,
 });
 
@@ -12,13 +13,14 @@ export const APPS = [
   web('assistant-ui'),
   web('deep-chat'),
   web('htmx'),
-  python('chainlit', '2.12.0', 'chainlit run with_chainlit.py -h --host 127.0.0.1 --port {port}'),
-  python('gradio', '6.34.0', 'python with_gradio.py', { env: { GRADIO_ANALYTICS_ENABLED: 'False' } }),
-  python('nicegui', '4.2.0', 'python with_nicegui.py'),
-  python('panel', '1.9.6', 'panel serve with_panel.py --address 127.0.0.1 --port {port}', {
+  python('chainlit', '2.12.0', { command: 'chainlit run app.py -h --host 127.0.0.1 --port {port}', settingsFile: '.chainlit/config.toml' }),
+  python('gradio', '6.34.0', { command: 'python app.py', env: { GRADIO_SERVER_NAME: '127.0.0.1', GRADIO_SERVER_PORT: '{port}', GRADIO_ANALYTICS_ENABLED: 'False' } }),
+  python('nicegui', '4.2.0', { command: 'python app.py' }),
+  python('panel', '1.9.6', {
+ options: ['--address=127.0.0.1', '--port={port}'],
     env: { BOKEH_ALLOW_WS_ORIGIN: '127.0.0.1:{port}' },
   }),
-  python('streamlit', '1.69.0', 'streamlit run with_streamlit.py', {
+  python('streamlit', '1.69.0', {
     env: {
       STREAMLIT_SERVER_ADDRESS: '127.0.0.1',
       STREAMLIT_SERVER_PORT: '{port}',
@@ -26,7 +28,10 @@ export const APPS = [
       STREAMLIT_BROWSER_GATHER_USAGE_STATS: 'false',
     },
   }),
-  python('open-webui', '0.12.4', 'open-webui serve --host 127.0.0.1 --port {port}', {
+  python('open-webui', '0.12.4', {
+ command: 'open-webui serve --host 127.0.0.1 --port {port}',
+ hasRecipe: false,
+ lacksTag: true,
     packages: ['open-webui==0.12.4'],
     // Gigabytes that only local embedding and speech need.
     leftOut: ['accelerate', 'colbert-ai', 'faster-whisper', 'sentence-transformers', 'torch', 'unstructured'],

@@ -3,9 +3,10 @@ import { spawn } from 'node:child_process';
 import { cpSync, existsSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { cache } from '../../scripts/paths.js';
+import { cache, dist } from '../../scripts/paths.js';
 import { run } from '../../scripts/shell.js';
 import { freePort } from '../support/server.js';
+import { followRecipe } from './recipe.js';
 
 const INSTALLS = join(cache, 'apps');
 
@@ -29,7 +30,11 @@ export async function startApp(app, model) {
   const home = join(INSTALLS, app.name);
   rmSync(home, { recursive: true, force: true });
   cpSync(join(import.meta.dirname, app.folder), home, { recursive: true });
-  if (!app.packages) run('npm', ['ci', '--silent', '--ignore-scripts'], { cwd: home });
+  if (!app.packages) {
+run('npm', ['ci', '--silent', '--ignore-scripts'], { cwd: home });
+cpSync(dist, join(home, 'streamgauge'), { recursive: true });
+}
+  const command = (app.hasRecipe && followRecipe(app, home)) || app.command;
   const programs = app.packages ? [installPython(app)] : [];
 
   const port = await freePort();
@@ -46,7 +51,7 @@ export async function startApp(app, model) {
   };
   const logFile = join(home, 'output.log');
   const log = openSync(logFile, 'w');
-  const [program, ...args] = fill(app.command).split(' ');
+  const [program, ...args] = [...command.split(' '), ...(app.options ?? [])].map(fill);
   const child = spawn(program, args, { cwd: home, env, stdio: ['ignore', log, log] });
 
   const url = `http://127.0.0.1:${port}${app.path ?? '/'}`;

@@ -1,10 +1,10 @@
 // A `--setup` module that times each answer's first word without streamgauge, and prints it to standard error.
 
-/** Runs in the page. From each Enter, it looks in every frame until the word is there once more. */
-function timeFirstWord(word) {
+/** Runs in the page. From each Enter, it looks in every frame until `window.firstWord` is there once more. */
+export function timeFirstWord() {
   const countIn = (root) =>
     [...root.querySelectorAll(':not(script, style)')].reduce((count, element) => {
-      const texts = [...element.childNodes].filter((node) => node.nodeValue?.includes(word));
+      const texts = [...element.childNodes].filter((node) => node.nodeValue?.includes(window.firstWord));
       const isShown = texts.length > 0 && element.checkVisibility({ opacityProperty: true });
       return count + Number(isShown) + (element.shadowRoot ? countIn(element.shadowRoot) : 0);
     }, 0);
@@ -21,5 +21,6 @@ function timeFirstWord(word) {
 
 export default async function (page) {
   await page.exposeFunction('sayLatency', (ms) => console.error(`true latency: ${ms}`));
-  await page.evaluate(timeFirstWord, process.env.FIRST_WORD);
+  await page.evaluate((word) => (window.firstWord = word), process.env.FIRST_WORD);
+  await page.evaluate(timeFirstWord);
 }

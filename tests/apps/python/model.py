@@ -4,16 +4,20 @@ from openai import AsyncOpenAI
 
 
 async def pieces(question):
+    """Pairs of a piece of reasoning and a piece of the answer, one of which is empty."""
     messages = [{"role": "user", "content": question}]
-    stream = await AsyncOpenAI().chat.completions.create(model="simulated", messages=messages, stream=True)
+    stream = await AsyncOpenAI().chat.completions.create(model="test-model", messages=messages, stream=True)
     async for chunk in stream:
-        if chunk.choices and chunk.choices[0].delta.content:
-            yield chunk.choices[0].delta.content
+        delta = chunk.choices[0].delta
+        pair = getattr(delta, "reasoning_content", ""), delta.content or ""
+        if any(pair):
+            yield pair
 
 
 async def drafts(question):
-    """The answer so far, after each piece."""
-    so_far = ""
-    async for piece in pieces(question):
-        so_far += piece
-        yield so_far
+    """The reasoning and the answer so far, after each piece."""
+    thought = answer = ""
+    async for more_thought, more_answer in pieces(question):
+        thought += more_thought
+        answer += more_answer
+        yield thought, answer

@@ -5,6 +5,7 @@ from model import pieces
 @chainlit.on_message
 async def on_message(question):
     message = chainlit.Message("")
-    async for piece in pieces(question.content):
-        await message.stream_token(piece)
+    step = chainlit.Step("Reasoning", default_open=True)
+    async for thought, answer in pieces(question.content):
+        await (step.stream_token(thought) if thought else message.stream_token(answer))
     await message.send()

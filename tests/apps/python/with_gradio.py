@@ -1,12 +1,12 @@
-import os
-
-import gradio
+import gradio as gr
 from model import drafts
 
 
-async def answer(question, _history):
-    async for draft in drafts(question):
-        yield draft
+async def reply(question, _history):
+    async for thought, answer in drafts(question):
+        messages = [gr.ChatMessage(thought, metadata={"title": "Reasoning"}), gr.ChatMessage(answer)]
+        yield [message for message in messages if message.content]
 
 
-gradio.ChatInterface(answer).launch(server_name="127.0.0.1", server_port=int(os.environ["PORT"]))
+demo = gr.ChatInterface(reply)
+# The lines from docs/install.md go here.

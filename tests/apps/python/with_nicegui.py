@@ -1,7 +1,9 @@
 import os
 
 from model import drafts
-from nicegui import ui
+from nicegui import app, ui
+
+# The lines from docs/install.md go here.
 
 
 def page():
@@ -14,8 +16,8 @@ def page():
             ui.chat_message(question, sent=True)
             with ui.chat_message():
                 markdown = ui.markdown()
-        async for draft in drafts(question):
-            markdown.set_content(draft)
+        async for _, answer in drafts(question):
+            markdown.set_content(answer)
 
     with ui.footer():
         ui.input("Question").on("keydown.enter", ask)

@@ -1,10 +1,13 @@
-import panel
+import panel as pn
 from model import drafts
 
-
-async def answer(question):
-    async for draft in drafts(question):
-        yield draft
+# The lines from docs/install.md go here.
 
 
-panel.chat.ChatInterface(callback=answer).servable()
+async def reply(question):
+    async for _, answer in drafts(question):
+        if answer:
+            yield answer
+
+
+pn.chat.ChatInterface(callback=reply).servable()

@@ -3,8 +3,8 @@ import { AssistantChatTransport, useChatRuntime } from '@assistant-ui/react-ai-s
 import { MarkdownTextPrimitive } from '@assistant-ui/react-markdown';
 import { createRoot } from 'react-dom/client';
 
-const transport = new AssistantChatTransport({ api: `${document.body.dataset.model}/ai-sdk-ui` });
-const parts = { Text: () => <MarkdownTextPrimitive /> };
+const transport = new AssistantChatTransport({ api: '/assistant-ui/answer' });
+const parts = { Text: () => <MarkdownTextPrimitive />, Reasoning: ({ text }) => <aside>{text}</aside> };
 
 function Message() {
   return (
