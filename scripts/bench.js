@@ -14,6 +14,7 @@ const ALL = [
   'memory',
   'simulator',
   'summarize',
+  'summarize-file',
   'collect',
   'gate',
   'core',

@@ -17,7 +17,7 @@ const ALPHABETS: [below: number, first: number][] = [
 ];
 /** The marks that HTML escapes are no text. */
 const TEXT =
-  /&(?:amp;)?(?:amp|lt|gt|quot|apos|nbsp|#39|#x27);|([\p{L}\p{N}]|(?![\u20d0-\u20ff\ufe00-\ufe2f])\p{M})/gu;
+  /&(?:amp;)?(?:amp|lt|gt|quot|apos|nbsp|#39|#x27);|([\p{L}\p{N}]|(?![\u20d0-\u20ff]|[\ufe00-\ufe2f])\p{M})/gu;
 const NAME_PARTS = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^]/gu;
 /** A version or an index. */
 const SHORT_NUMBER = /^\d{1,3}$/;

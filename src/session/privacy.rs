@@ -84,7 +84,7 @@ fn masked(url: &str, is_private: &dyn Fn(&[u8]) -> bool) -> String {
     while !rest.is_empty() {
         let end = rest.bytes().position(|byte| byte == b'/' || byte == b':').unwrap_or(rest.len());
         let next = rest.len().min(end + 1);
-        public.push_str(if is_private(rest[..end].as_bytes()) { "*" } else { &rest[..end] });
+        public.push_str(if is_private(&rest.as_bytes()[..end]) { "*" } else { &rest[..end] });
         public.push_str(&rest[end..next]);
         rest = &rest[next..];
     }

@@ -57,7 +57,9 @@ async function holdTalks(t, app, { url }) {
     await t.test(name, async (t) => {
       model.talk = talk;
       const { truth, reports } = await visit.ask(talk);
-      const answers = reports.filter(({ tokens, timing }) => tokens.answer || timing.visibleLatencyMs !== null);
+      const answers = reports.filter(
+        ({ tokens, timing }) => tokens.answer || timing.visibleLatencyMs !== null,
+      );
       const counts = answers.map(({ tokens }) => tokens.answer);
       assert.equal(answers.length, 1, `there are reports of ${counts.join(' and ')} tokens`);
       assertRight(t, answers[0], talk, truth);

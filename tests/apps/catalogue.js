@@ -13,11 +13,17 @@ export const APPS = [
   web('assistant-ui'),
   web('deep-chat'),
   web('htmx'),
-  python('chainlit', '2.12.0', { command: 'chainlit run app.py -h --host 127.0.0.1 --port {port}', settingsFile: '.chainlit/config.toml' }),
-  python('gradio', '6.34.0', { command: 'python app.py', env: { GRADIO_SERVER_NAME: '127.0.0.1', GRADIO_SERVER_PORT: '{port}', GRADIO_ANALYTICS_ENABLED: 'False' } }),
+  python('chainlit', '2.12.0', {
+    command: 'chainlit run app.py -h --host 127.0.0.1 --port {port}',
+    settingsFile: '.chainlit/config.toml',
+  }),
+  python('gradio', '6.34.0', {
+    command: 'python app.py',
+    env: { GRADIO_SERVER_NAME: '127.0.0.1', GRADIO_SERVER_PORT: '{port}', GRADIO_ANALYTICS_ENABLED: 'False' },
+  }),
   python('nicegui', '4.2.0', { command: 'python app.py' }),
   python('panel', '1.9.6', {
- options: ['--address=127.0.0.1', '--port={port}'],
+    options: ['--address=127.0.0.1', '--port={port}'],
     env: { BOKEH_ALLOW_WS_ORIGIN: '127.0.0.1:{port}' },
   }),
   python('streamlit', '1.69.0', {
@@ -29,9 +35,9 @@ export const APPS = [
     },
   }),
   python('open-webui', '0.12.4', {
- command: 'open-webui serve --host 127.0.0.1 --port {port}',
- hasRecipe: false,
- lacksTag: true,
+    command: 'open-webui serve --host 127.0.0.1 --port {port}',
+    hasRecipe: false,
+    lacksTag: true,
     packages: ['open-webui==0.12.4'],
     // Gigabytes that only local embedding and speech need.
     leftOut: ['accelerate', 'colbert-ai', 'faster-whisper', 'sentence-transformers', 'torch', 'unstructured'],

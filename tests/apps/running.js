@@ -31,9 +31,9 @@ export async function startApp(app, model) {
   rmSync(home, { recursive: true, force: true });
   cpSync(join(import.meta.dirname, app.folder), home, { recursive: true });
   if (!app.packages) {
-run('npm', ['ci', '--silent', '--ignore-scripts'], { cwd: home });
-cpSync(dist, join(home, 'streamgauge'), { recursive: true });
-}
+    run('npm', ['ci', '--silent', '--ignore-scripts'], { cwd: home });
+    cpSync(dist, join(home, 'streamgauge'), { recursive: true });
+  }
   const command = (app.hasRecipe && followRecipe(app, home)) || app.command;
   const programs = app.packages ? [installPython(app)] : [];
 

@@ -7,7 +7,9 @@ const FIRST_TOKEN_MS = 600;
 const GAP_MS = 25;
 const encoding = get_encoding('o200k_base');
 const tokensOf = (text) =>
-  [...encoding.encode_ordinary(text)].map((id) => Buffer.from(encoding.decode(Uint32Array.of(id))).toString());
+  [...encoding.encode_ordinary(text)].map((id) =>
+    Buffer.from(encoding.decode(Uint32Array.of(id))).toString(),
+  );
 
 /** `deltas` are `[atMs, delta]`. A stall follows the answer's first full stop. */
 function talk({ question, answer, thought = '', stallMs = 0, ...more }) {
@@ -29,7 +31,11 @@ export const PLAIN = talk({
 
 /** These share a visit. The short answer is first, so that nothing has been learned from a longer one. */
 export const TALKS = {
-  'a short answer': talk({ question: 'Where do lemurs live?', answer: 'Madagascar only.', mayLackRate: true }),
+  'a short answer': talk({
+    question: 'Where do lemurs live?',
+    answer: 'Madagascar only.',
+    mayLackRate: true,
+  }),
   'a stall': talk({
     question: 'How does a canal climb a hill?',
     answer:

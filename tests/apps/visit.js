@@ -2,7 +2,8 @@
 import { timeFirstWord } from './true-latency.js';
 
 const WAIT_MS = 90_000;
-const TEXT_BOX = ':is(textarea, input, [contenteditable=true]):not([type=file], [type=checkbox], [type=hidden])';
+const TEXT_BOX =
+  ':is(textarea, input, [contenteditable=true]):not([type=file], [type=checkbox], [type=hidden])';
 
 function collect() {
   Object.assign(window, { reports: [], truths: [], sayLatency: (ms) => window.truths.push(ms) });

@@ -84,8 +84,7 @@ const APPS = {
       }),
   }),
 
-  "deltas on Socket.IO's socket": () =>
-    socketIoDeltas(['polling', 'websocket'], 'websocket learned unknown'),
+  "deltas on Socket.IO's socket": () => socketIoDeltas(['polling', 'websocket'], 'websocket learned unknown'),
   "deltas on Socket.IO's long polling": () => socketIoDeltas(['polling'], 'xhr learned unknown'),
 
   'a published format in two envelopes on Socket.IO, asked for by a POST'() {

@@ -46,7 +46,10 @@ function relayParts(response) {
     if (open && open !== kind) events.push({ type: `${open}-end`, id: open });
     if (kind && open !== kind) events.push({ type: `${kind}-start`, id: kind });
     open = kind;
-    return [...events, kind ? { type: `${kind}-delta`, id: kind, delta: thought ?? content } : { type: 'finish' }];
+    return [
+      ...events,
+      kind ? { type: `${kind}-delta`, id: kind, delta: thought ?? content } : { type: 'finish' },
+    ];
   }
   response.setHeader('x-vercel-ai-ui-message-stream', 'v1');
   return relay(response, eventsOf, event('[DONE]'));
@@ -56,7 +59,8 @@ let isAsked = false;
 
 const ROUTES = {
   '/assistant-ui/answer': (_, response) => relayParts(response),
-  '/deep-chat/answer': (_, response) => relay(response, ({ content }) => (content ? [{ text: content }] : [])),
+  '/deep-chat/answer': (_, response) =>
+    relay(response, ({ content }) => (content ? [{ text: content }] : [])),
   '/htmx/answer'(_, response) {
     // An EventSource comes back after a break, and this status tells it to stop.
     if (!isAsked) return response.writeHead(204).end();
