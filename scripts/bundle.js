@@ -11,6 +11,8 @@ const CLASSIC_SCRIPT = 'streamgauge.ts';
 /** V8 then compiles the whole file off the main thread, and not each function during the first answer. */
 const COMPILE_AHEAD = '//# allFunctionsCalledOnLoad';
 
+const DOM_CONSTANTS = { 'Node.TEXT_NODE': '3', 'NodeFilter.SHOW_ELEMENT': '1' };
+
 /** These are in `link.ts` too, but a page calls them by name. */
 const PUBLIC_FUNCTIONS = ['analyze', 'countTokens', 'elementOf'];
 
@@ -95,13 +97,14 @@ export async function bundleLibrary() {
     target: 'es2022',
     outdir: dist,
     loader: { '.css': 'text' },
+    define: DOM_CONSTANTS,
   };
   const modules = readdirSync(source).filter((name) => name.endsWith('.ts') && name !== CLASSIC_SCRIPT);
   const esm = await build({
     ...shared,
     entryPoints: modules.map((name) => join(source, name)),
     format: 'esm',
-    define: { PROTOCOL_WORDS: JSON.stringify(protocolWords()) },
+    define: { ...DOM_CONSTANTS, PROTOCOL_WORDS: JSON.stringify(protocolWords()) },
     plugins: [keepEntriesApart, keepZodPrivate],
   });
   const classic = await build({ ...shared, entryPoints: [join(source, CLASSIC_SCRIPT)], format: 'iife' });

@@ -9,10 +9,13 @@ export interface Question {
   model: string;
 }
 
+// streamgauge reads nothing that is sent from a form with a key in it, so the provider has a form of its own.
 const PAGE = `
   <form>
     <input name="prompt" aria-label="Message" value="Why is the sky blue?" required />
     <button>Send</button>
+  </form>
+  <form>
     <details>
       <summary>Provider</summary>
       <label>Base URL <input name="baseUrl" required /></label>
@@ -44,11 +47,12 @@ addEventListener('streamgauge:report', (event) => {
 export function onQuestion(
   ask: (question: Question, show: (text: string) => void) => Promise<unknown>,
 ): void {
-  const form = document.querySelector('form') as HTMLFormElement;
+  const [form, provider] = [...document.forms] as [HTMLFormElement, HTMLFormElement];
   const button = form.querySelector('button') as HTMLButtonElement;
   form.addEventListener('submit', async (event) => {
     event.preventDefault();
-    const fields = Object.fromEntries(new FormData(form)) as Record<keyof Question, string>;
+    const entries = [...new FormData(form), ...new FormData(provider)];
+    const fields = Object.fromEntries(entries) as Record<keyof Question, string>;
     for (const id of ['answer', 'figures', 'result', 'report']) byId(id).replaceChildren();
     button.disabled = true;
     try {

@@ -4,7 +4,7 @@ import type { Report, Transport } from '../generated/report.js';
 import type { ChannelFact, Fact, Interest } from '../generated/session.js';
 import type * as Stats from '../stats.js';
 import type { Extracted, Options, Recording as RecordedResponse } from './options.js';
-import type { WidgetOptions } from './widget-options.js';
+import type { SeenChannel, WidgetOptions } from './widget-options.js';
 
 export interface Observer {
   /** Unset once it has stopped. */
@@ -170,7 +170,7 @@ export const routeOf = ({ method, url }: Pick<Channel, 'method' | 'url'>): strin
   `${method} ${url.split(/[?#]/)[0] as string}`;
 
 /** Whether it is a model's by its URL alone. */
-export const isExpected = (channel: Channel): boolean => channel.interest !== 'streamingType';
+export const isExpected = (channel: SeenChannel): boolean => channel.interest !== 'streamingType';
 
 /** A worker, Node and a test's imitation of a DOM paint nothing. */
 export const hasScreen = (): boolean => 'document' in globalThis && 'ResizeObserver' in globalThis;

@@ -1,6 +1,14 @@
+import type { Interest } from '../generated/session.js';
 import type { Call } from './debugging.js';
-import type { Channel } from './link.js';
 import type { Options } from './options.js';
+
+/** What a view may read of a channel. The build gives its other members short names. */
+export interface SeenChannel {
+  interest: Interest;
+  isRecorded?: boolean;
+}
+
+export type Reroute = (inner: typeof fetch, channel: SeenChannel) => typeof fetch;
 
 /** What only our own views pass to `observe`. */
 export interface WidgetOptions extends Options {
@@ -10,7 +18,7 @@ export interface WidgetOptions extends Options {
    */
   widget?: boolean;
   /** Replaces the `fetch` beneath the tap. It must leave alone what is no model's stream. */
-  reroute?: (inner: typeof fetch, channel: Channel) => typeof fetch;
+  reroute?: Reroute;
   /** The script tag's `data-debug`: the console is told what `onUnanswered` is. */
   debug?: string;
   /** Hears all that the session is told, the page's text too. */

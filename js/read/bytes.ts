@@ -6,6 +6,7 @@ const PIECE_BYTES = 256 * 1024;
 /** The most that is held at once: one line, or a file that is not JSON Lines. */
 const HELD_BYTES = 256 * 2 ** 20;
 const NEWLINE = 0x0a;
+const GZIP_HEADER = Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 3);
 
 /** A file that can be read only once, such as standard input. */
 export interface StreamedFile {
@@ -42,26 +43,39 @@ async function peek(pieces: Pieces, length: number): Promise<[start: Uint8Array,
   return [start, all()];
 }
 
-async function* unpacked(stored: Pieces, onRead?: (bytes: number) => void): Pieces {
-  const [[first, second], pieces] = await peek(stored, 2);
+async function* gunzipped(pieces: Pieces): Pieces {
   const ready: Uint8Array[] = [];
   // A browser's DecompressionStream refuses gzip files that were joined, which is how logs are often kept.
-  const gunzip = first === 0x1f && second === 0x8b && new Gunzip((piece) => ready.push(piece));
-  function* unpack(piece: Uint8Array, isLast: boolean): Generator<Uint8Array> {
-    if (!gunzip) return yield piece;
+  const gunzip = new Gunzip((piece) => ready.push(piece));
+  const takes = (piece: Uint8Array): boolean => {
     try {
-      gunzip.push(piece, isLast);
+      gunzip.push(piece);
+      return true;
     } catch {
-      yield* ready;
-      throw fileError('the gzip data is cut short or damaged, so the rest of the file is missing.');
+      return false;
     }
-    yield* ready.splice(0);
-  }
+  };
+  const damage = fileError('the gzip data is cut short or damaged, so the rest of the file is missing.');
   for await (const piece of pieces) {
-    yield* unpack(piece, false);
-    onRead?.(piece.length);
+    const isSound = takes(piece);
+    yield* ready.splice(0);
+    if (!isSound) throw damage;
   }
-  yield* unpack(new Uint8Array(), true);
+  // fflate misses a cut that falls between two codes. Only after a whole file does it see another begin.
+  let hasEnded = false;
+  gunzip.onmember = () => (hasEnded = true);
+  if (!takes(GZIP_HEADER) || !hasEnded) throw damage;
+}
+
+async function* unpacked(stored: Pieces, onRead?: (bytes: number) => void): Pieces {
+  const [[first, second], pieces] = await peek(stored, 2);
+  async function* counted(): Pieces {
+    for await (const piece of pieces) {
+      yield piece;
+      onRead?.(piece.length);
+    }
+  }
+  yield* first === GZIP_HEADER[0] && second === GZIP_HEADER[1] ? gunzipped(counted()) : counted();
 }
 
 /** The text of enough of the start to tell a file's layout, and all of its bytes. */

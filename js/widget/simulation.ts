@@ -1,5 +1,6 @@
 // Slows the page's next answers to a chosen speed. The simulator is downloaded when one is first chosen.
-import { type Channel, isExpected } from '../common/link.js';
+import { isExpected } from '../common/link.js';
+import type { Reroute, SeenChannel } from '../common/widget-options.js';
 import type { Report, Trace, Transport } from '../generated/report.js';
 import type { Profile } from '../simulate.js';
 
@@ -16,8 +17,6 @@ const CANNOT_SLOW: Partial<Record<Transport, string>> = {
   manual: 'The page reported it with start()',
   screen: 'It came by no request that can be seen from the page',
 };
-
-type Reroute = (inner: typeof fetch, channel: Channel) => typeof fetch;
 
 export class Simulation {
   state: SimulationState = { is: 'off' };
@@ -36,7 +35,7 @@ export class Simulation {
     return this.#slow !== undefined;
   }
 
-  reroute(inner: typeof fetch, channel: Channel): typeof fetch {
+  reroute(inner: typeof fetch, channel: SeenChannel): typeof fetch {
     return this.#slow?.(inner, channel) ?? inner;
   }
 

@@ -103,6 +103,7 @@ inEachBrowser(
       test(`the ${name} client gets the same error`, async () => {
         const { results, report } = await askBoth(name, {
           baseUrl: name === 'openai' ? '/refusing/v1' : '/refusing',
+          prompt: 'Is this key good?',
         });
         assert.equal(...results);
         assert.match(results[0], /Bad key/);

@@ -17,7 +17,7 @@ const BAD_POINTER = `<script>
   function rig(instance) {
     window.instances = (window.instances ?? 0) + 1;
     const { exports } = instance;
-    const value = { ...exports, session_observe: armed(exports.session_observe) };
+    const value = { ...exports, session_bytes: armed(exports.session_bytes) };
     return Object.defineProperty(instance, 'exports', { value });
   }
   const { instantiate, Instance } = WebAssembly;

@@ -138,6 +138,12 @@ test('gzip files that were joined read whole, and one that was cut keeps its sta
   const cut = await load(joined.subarray(0, -2000));
   assert.ok(cut.reports.length >= 500 && cut.reports.length < 600, `${cut.reports.length}`);
   assert.match(cut.problems[0].message, /gzip data is cut short/);
+
+  const small = gzipSync(lines.slice(0, 3).join(''));
+  for (let lost = 1; lost < 100; lost++) {
+    const { problems } = await load(small.subarray(0, -lost));
+    assert.match(problems.at(-1).message, /gzip data is cut short/, `${lost} bytes lost`);
+  }
 });
 
 test('a long list is read an item at a time, however its bytes come', async () => {

@@ -43,7 +43,12 @@ test('a timeline says what is on show at any moment', async () => {
   assert.deepEqual(shown(1565, 'when-complete'), ['answering', 'First I', '']);
   for (const reveal of reveals)
     assert.deepEqual(shown(run.views[reveal].totalMs, reveal), ['ended', 'First I', run.answer]);
-  assert.deepEqual(run.views['when-complete'], { firstVisibleMs: 1570, totalMs: 1570, readerWaitMs: 0 });
+  assert.deepEqual(run.views['when-complete'], {
+    firstVisibleMs: 1570,
+    totalMs: 1570,
+    readerWaitMs: 0,
+    firstFreezeMs: 1050,
+  });
 });
 
 test('each way of showing takes its time from the options, and has a report’s screen figures', async () => {

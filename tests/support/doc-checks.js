@@ -2,7 +2,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { runInNewContext } from 'node:vm';
 import { marked } from 'marked';
 import { format } from 'prettier';
 import { dist, root } from '../../scripts/paths.js';
@@ -16,7 +15,7 @@ const CHECKED = [...PARSED, 'js', 'json', 'jsonl', 'jsx', 'sh', 'text', 'ts', 't
 const CHECKED_ELSEWHERE = {
   'README.md': ['rust'], // tests/crate
   'docs/field-data.md': ['sql'], // tests/clickhouse
-  'docs/install.md': ['http'], // tests/browser/shipping.test.js
+  'docs/install.md': ['http', 'python', 'toml'], // tests/browser/shipping.test.js and tests/apps
   'docs/rust.md': ['rust', 'toml'], // tests/crate and tests/packaging/crate.test.js
 };
 const SCRIPT_ELEMENT = /<script\b((?:"[^"]*"|'[^']*'|[^>])*)>(.*?)<\/script>/gs;
@@ -70,17 +69,13 @@ export function typeFaults(pages) {
   return [...check(['ts', 'tsx']), ...check(['js', 'jsx'], { strict: false, allowJs: true, checkJs: true })];
 }
 
-/** The `data-` attributes that the built script asks its element for. */
+/** The tag's `data-` attributes: those that load something more, and the options, which it passes on. */
 function scriptAttributes() {
-  const names = new Set();
-  const note = (_, key) => void names.add(`data-${key.replace(/[A-Z]/g, '-$&').toLowerCase()}`);
-  const document = { currentScript: { dataset: new Proxy({}, { get: note }) } };
-  // With a copy already in the page, the script does no more than read them.
-  runInNewContext(readFileSync(join(dist, 'streamgauge.js'), 'utf8'), {
-    document,
-    streamgauge: { observe() {} },
-  });
-  return names;
+  const source = (name) => readFileSync(join(root, 'js', name), 'utf8');
+  const [, extras] = /\{ (.*) \}: DOMStringMap/.exec(source('attributes.ts'));
+  const [options] = /interface Options \{.*?\n\}/s.exec(source('common/options.ts'));
+  const names = [...extras.split(', '), ...options.match(/(?<=^ {2})\w+(?=\?:)/gm)];
+  return new Set(names.map((name) => `data-${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`));
 }
 
 export function scriptFaults(page) {
