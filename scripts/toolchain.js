@@ -8,6 +8,8 @@ import { step } from './step.js';
 export const WASM_TARGET = 'wasm32-unknown-unknown';
 const CONDA_RUST = '1.96.0';
 const WASM_PACK = '0.14.0';
+/** The options that rebuild the standard library are unstable, so only compilers that were tried get them. */
+const REBUILDING_RUSTS = /^rustc 1\.9[56]\./;
 
 function installPackages() {
   const { dependencies, devDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
@@ -45,13 +47,22 @@ function installRust() {
   if (!existsSync(join(prefix, 'bin', 'cargo'))) {
     console.log(`Installing Rust's ${WASM_TARGET} target…`);
     if (output('rustup', ['target', 'add', WASM_TARGET]) !== null && hasWasmTarget()) return;
-    if (!installFromConda(prefix, [`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`])) {
+    const packages = ['rust', 'rust-src', `rust-std-${WASM_TARGET}`].map((name) => `${name}=${CONDA_RUST}`);
+    if (!installFromConda(prefix, packages)) {
       fail(
         `building needs Rust with the ${WASM_TARGET} target. Install rustup or micromamba, and run this again.`,
       );
     }
   }
   putOnPath(join(prefix, 'bin'));
+}
+
+/** Whether the compiler can rebuild the standard library. rustup is asked for its source, if that is missing. */
+export function canRebuildStd() {
+  if (!REBUILDING_RUSTS.test(output('rustc', ['--version']))) return false;
+  const source = join(output('rustc', ['--print', 'sysroot']), 'lib/rustlib/src/rust/library/Cargo.lock');
+  if (!existsSync(source)) output('rustup', ['component', 'add', 'rust-src']);
+  return existsSync(source);
 }
 
 /** The npm packages, and Rust with its wasm target. */

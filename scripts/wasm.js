@@ -6,18 +6,29 @@ import { join, resolve } from 'node:path';
 import { root } from './paths.js';
 import { run } from './shell.js';
 import { step } from './step.js';
-import { WASM_TARGET, setUpWasmBindgen } from './toolchain.js';
+import { WASM_TARGET, canRebuildStd, setUpWasmBindgen } from './toolchain.js';
 
 const built = join(root, 'build', 'wasm');
 const compiled = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target', WASM_TARGET);
 // A panic's location would otherwise publish the builder's home folder.
 const REMAP = `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), '.cargo')}=cargo`;
-const RUSTFLAGS = `--config=target.${WASM_TARGET}.rustflags=${JSON.stringify([REMAP])}`;
-const CARGO = ['cargo', 'rustc', '-q', '--lib', '--target', WASM_TARGET, RUSTFLAGS];
+const rustFlags = (...flags) =>
+  `--config=target.${WASM_TARGET}.rustflags=${JSON.stringify([REMAP, ...flags])}`;
+const CARGO = ['cargo', 'rustc', '-q', '--lib', '--target', WASM_TARGET];
+/** A page never sees a panic's message, so this rebuilds the standard library without them. */
+const WITHOUT_PANIC_MESSAGES = [
+  '-Zbuild-std=std,panic_abort',
+  '-Zbuild-std-features=',
+  rustFlags('-Zunstable-options', '-Cpanic=immediate-abort'),
+];
 const WASM_OPT = 'node_modules/binaryen/bin/wasm-opt';
 
 // Of those that keep every trap, these gave the smallest gzipped engine.
-const FOR_SIZE = ['--flatten', '--rereloop', '-Oz', '-Oz', '--zero-filled-memory'];
+const FOR_SIZE = [
+  ...['--flatten', '--rereloop', '-Oz', '-Oz', '--zero-filled-memory', '--low-memory-unused'],
+  // Functions of like names have like code, which gzip finds only within 32 kB.
+  ...['--one-caller-inline-max-function-size=100', '--reorder-functions-by-name'],
+];
 
 /** The main crate's modules, each with its options for wasm-bindgen. `src/web/` has their exports. */
 const CRATE_MODULES = {
@@ -46,7 +57,10 @@ async function optimize(name, input, flags) {
 async function compileCrateModule(name) {
   // Cargo keeps a `bin` for each set of features, where each `cdylib` would replace the one before.
   const options = ['--crate-type=bin', '--profile=wasm', '--no-default-features', `--features=web-${name}`];
-  await step(`Compiling ${name}.wasm`, [...CARGO, ...options]);
+  const [library, env] = canRebuildStd()
+    ? [WITHOUT_PANIC_MESSAGES, { RUSTC_BOOTSTRAP: '1' }]
+    : [[rustFlags()]];
+  await step(`Compiling ${name}.wasm`, [...CARGO, ...library, ...options], { env });
   const file = join(built, `${name}.unbound.wasm`);
   copyFileSync(join(compiled, 'wasm', 'streamgauge.wasm'), file);
   return file;
@@ -58,7 +72,7 @@ async function buildCrateModules() {
   for (const [name, options] of Object.entries(CRATE_MODULES)) {
     const file = await compileCrateModule(name);
     const finish = () => {
-      const glue = ['--target=web', '--omit-default-module-path', '--remove-name-section', ...options];
+      const glue = ['--target=web', '--omit-default-module-path', ...options];
       run('wasm-bindgen', [...glue, '--out-dir', built, '--out-name', name, file]);
       return optimize(name, join(built, `${name}_bg.wasm`), FOR_SIZE);
     };
@@ -70,7 +84,7 @@ async function buildCrateModules() {
 /** The tokenizer's exports pass only numbers, so it has no glue. */
 async function buildTokenizer() {
   const options = ['--crate-type=cdylib', '--profile=tokenizer', '--package=streamgauge-tokenizer'];
-  await step('Compiling tokenizer.wasm', [...CARGO, ...options]);
+  await step('Compiling tokenizer.wasm', [...CARGO, rustFlags(), ...options]);
   return optimize('tokenizer', join(compiled, 'tokenizer', 'streamgauge_tokenizer.wasm'), ['-O2']);
 }
 

@@ -3,9 +3,9 @@ import type { SavedCall } from '../common/debugging.js';
 import { Scrambler } from './scramble-text.js';
 import { WireScrambler } from './scramble-wire.js';
 
-/** These hold one of the session's own words, or of HTTP's. */
+/** These hold one of the session's own words, or HTTP's, or the browser's name. */
 const KEPT =
-  /^(transport|method|interest|ended|declared|contentLength|contentEncoding|nextHopProtocol|connectionType|device|browser)$/;
+  /^(transport|method|interest|ended|declared|contentLength|contentEncoding|nextHopProtocol|connectionType|userAgent)$/;
 const ADDRESS = /^(url|name|sourceURL|ownUrl)$/;
 const SCHEME = /^(https?|wss?):/;
 /** A packet of Socket.IO's that has no content. */

@@ -1,13 +1,11 @@
 // Whether the exact tokenizer is worth its download, and asking it.
 import type { WidgetOptions } from '../common/widget-options.js';
 import type * as Tokenizer from '../tokenizer.js';
-import { isPhone } from './visit.js';
 import { warnOnce } from './warnings.js';
 
 export interface NetworkHints {
   connection?: { saveData?: boolean; effectiveType?: string };
   userAgent?: string;
-  userAgentData?: { mobile?: boolean };
 }
 
 /** The texts of the answer, the reasoning and the tool calls come first. */
@@ -17,11 +15,11 @@ let tokenizer: typeof Tokenizer | undefined;
 let isDownloaded = false;
 
 function costsTheUser(hasWidget?: boolean): boolean {
-  const { connection } = (globalThis.navigator ?? {}) as NetworkHints;
+  const { connection, userAgent = '' } = (globalThis.navigator ?? {}) as NetworkHints;
   return (
     Boolean(connection?.saveData) ||
     /[23]g/.test(connection?.effectiveType ?? '') ||
-    (isPhone() && !hasWidget)
+    (userAgent.includes('Mobi') && !hasWidget)
   );
 }
 

@@ -8,7 +8,6 @@ import { OWN_URL, scriptOf } from './callers.js';
 import type { NetworkHints } from './counting.js';
 import { callExtract, checked } from './extract.js';
 import { optionsOf, settingsOf } from './settings.js';
-import { visitOf } from './visit.js';
 
 /** A request's body as text, where that takes nothing from the request. A stream is never read. */
 export function bodyText(body: unknown): string | Promise<string> | undefined {
@@ -125,6 +124,12 @@ export function factOf(
 /** An address without its query, or any fragment but a route such as `#/inbox`. */
 const withoutQuery = (url: string): string => url.replace(/\?[^#]*|#(?!\/).*/g, '');
 
+function randomId(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(8));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+let visit: string | undefined;
 let timeZone: string | null | undefined;
 
 export function pageStateOf(tap: Tap): PageState {
@@ -147,7 +152,8 @@ export function pageStateOf(tap: Tap): PageState {
     timeZone: (timeZone ??=
       Temporal?.Now.timeZoneId() ?? (Intl.DateTimeFormat().resolvedOptions().timeZone || null)),
     connectionType: (globalThis.navigator as NetworkHints | undefined)?.connection?.effectiveType ?? null,
-    ...visitOf(isPage),
+    visit: isPage ? (visit ??= randomId()) : '',
+    userAgent: isPage ? navigator.userAgent : null,
     reportsWork: entryTypes.includes('long-animation-frame'),
     reportsShifts: entryTypes.includes('layout-shift'),
     ownUrl: OWN_URL,

@@ -21,6 +21,10 @@ extern "C" {
     static ENTRY_TYPES: Array;
 }
 
+thread_local! {
+    static VISIT: String = format!("{:016x}", (js_sys::Math::random() * u64::MAX as f64) as u64);
+}
+
 fn is_reported(entry_type: &str) -> bool {
     ENTRY_TYPES.with(|types| types.includes(&entry_type.into(), 0))
 }
@@ -35,6 +39,8 @@ pub fn page_state() -> PageState {
         clock_origin: Date::now() - now().0,
         time_zone: text_at(&Intl::DateTimeFormat::default().resolved_options(), &["timeZone"]),
         connection_type: text_at(&js_sys::global(), &["navigator", "connection", "effectiveType"]),
+        visit: window().map(|_| VISIT.with(String::clone)).unwrap_or_default(),
+        user_agent: window().and_then(|window| text_at(&window, &["navigator", "userAgent"])),
         reports_work: is_reported(WORK),
         reports_shifts: is_reported(SHIFT),
         ..PageState::default()

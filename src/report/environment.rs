@@ -1,5 +1,6 @@
 //! What the browser and the provider reveal about the path.
 
+use crate::scan::find;
 use crate::units::Millis;
 use serde::{Deserialize, Serialize};
 
@@ -91,6 +92,12 @@ pub enum Device {
     Desktop,
 }
 
+impl Device {
+    pub(crate) fn of(user_agent: &str) -> Self {
+        if find(user_agent.as_bytes(), b"Mobi").is_some() { Self::Phone } else { Self::Desktop }
+    }
+}
+
 /// The browser's engine.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -99,4 +106,45 @@ pub enum Browser {
     Chromium,
     Firefox,
     Webkit,
+}
+
+impl Browser {
+    /// Chromium names WebKit too. Chrome and Firefox on iOS are WebKit, and call themselves CriOS and FxiOS.
+    pub(crate) fn of(user_agent: &str) -> Option<Self> {
+        let signs =
+            [("Firefox/", Self::Firefox), ("Chrome/", Self::Chromium), ("AppleWebKit/", Self::Webkit)];
+        signs
+            .into_iter()
+            .find(|(sign, _)| find(user_agent.as_bytes(), sign.as_bytes()).is_some())
+            .map(|(_, browser)| browser)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Browser, Device};
+
+    #[test]
+    fn a_user_agent_names_the_engine_and_the_device() {
+        for (user_agent, browser, device) in [
+            (
+                "(Linux; Android 10; K) AppleWebKit/537.36 Chrome/156.0.0.0 Mobile Safari/537.36",
+                Some(Browser::Chromium),
+                Device::Phone,
+            ),
+            (
+                "(iPhone) AppleWebKit/605.1.15 CriOS/156.0 Mobile/15E148 Safari/604.1",
+                Some(Browser::Webkit),
+                Device::Phone,
+            ),
+            (
+                "(X11; Linux x86_64; rv:153.0) Gecko/20100101 Firefox/153.0",
+                Some(Browser::Firefox),
+                Device::Desktop,
+            ),
+            ("curl/8.0", None, Device::Desktop),
+        ] {
+            assert_eq!((Browser::of(user_agent), Device::of(user_agent)), (browser, device), "{user_agent}");
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::{Change, LongFrame};
 use crate::meter::{Ending, Interest, ResourceTiming, Script};
-use crate::report::{Browser, Device, Transport};
+use crate::report::Transport;
 use crate::units::{Millis, TokenCount};
 use serde::Deserialize;
 
@@ -185,8 +185,7 @@ pub struct PageState {
     pub time_zone: Option<String>,
     pub connection_type: Option<String>,
     pub visit: String,
-    pub device: Option<Device>,
-    pub browser: Option<Browser>,
+    pub user_agent: Option<String>,
     /// The browser says when the page's work holds the thread.
     pub reports_work: bool,
     pub reports_shifts: bool,

@@ -10,7 +10,7 @@ use super::screen_only::without_wire;
 use super::sight::{first_visible, sight};
 use super::{Callbacks, Whereabouts};
 use crate::meter::{Connection, MainThread, Origin, Place, Shown, Sight, Surroundings, Thresholds};
-use crate::report::{LiveState, Network, Page, Report, Role, Transport};
+use crate::report::{Browser, Device, LiveState, Network, Page, Report, Role, Transport};
 use crate::units::Millis;
 
 /// Enough to find the element that holds them all.
@@ -86,8 +86,8 @@ pub fn report(
         prerendered: start < state.activated_at,
         time_zone: state.time_zone.clone(),
         visit: state.visit.clone(),
-        device: state.device,
-        browser: state.browser,
+        device: state.user_agent.as_deref().map(Device::of),
+        browser: state.user_agent.as_deref().and_then(Browser::of),
         ..Page::default()
     };
     report

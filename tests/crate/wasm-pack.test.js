@@ -95,8 +95,8 @@ describe('measureFetch', async () => {
     return measureFetch(new URL(path, origin), { method: 'POST', body });
   }
   const measuring = (path) => `(${measure})('${server.origin}', '${path}')`;
-  const untimed = ({ schema, outcome, finishReason, request, tokens, page }) => ({
-    ...{ schema, outcome, finishReason, request, tokens, page },
+  const untimed = ({ schema, outcome, finishReason, request, tokens }) => ({
+    ...{ schema, outcome, finishReason, request, tokens },
   });
 
   test("it gives the script tag's report, in a window and in a Worker", async () => {
@@ -111,6 +111,9 @@ describe('measureFetch', async () => {
       `${measuring('/v1/chat/completions')}.catch(String).then(postMessage)`,
     );
     assert.ok(tags.tokens.answer > 10);
+    assert.match(inWindow.page.visit, /^[\da-f]{16}$/);
+    assert.deepEqual(inWindow.page, { ...tags.page, visit: inWindow.page.visit });
+    assert.deepEqual(inWorker.page, { ...tags.page, visit: '', device: null, browser: null });
     for (const report of [inWindow, inWorker]) {
       assert.deepEqual(untimed(report), untimed(tags));
       assert.deepEqual(Object.keys(report), Object.keys(tags));

@@ -1,12 +1,15 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { measureSizes } from '../../scripts/sizes.js';
+import { canRebuildStd, setUpToolchain } from '../../scripts/toolchain.js';
 
-/** The budget that docs/performance.md reports as missed. It must not grow past this, which allows for other compilers. */
-const MISSED = { 'all that a measuring page loads': 190_000 };
+setUpToolchain();
+
+/** The budget that docs/performance.md reports as missed. It must not grow past this. */
+const MISSED = { 'all that a measuring page loads': canRebuildStd() ? 174_000 : 188_000 };
 
 for (const { what, bytes, budget } of measureSizes()) {
-  const assertWithin = (limit) => () => assert.ok(bytes <= limit, `it is ${bytes}`);
-  test(`${what} is within ${budget} bytes`, { todo: what in MISSED }, assertWithin(budget));
-  if (what in MISSED) test(`${what} has not grown`, assertWithin(MISSED[what]));
+  const limit = MISSED[what] ?? budget;
+  const verdict = what in MISSED ? `misses its budget of ${budget} bytes, but is` : 'is';
+  test(`${what} ${verdict} within ${limit} bytes`, () => assert.ok(bytes <= limit, `it is ${bytes}`));
 }

@@ -41,3 +41,20 @@ pub async fn hung_up(path: &str) {
     let asked = window().fetch_with_str(&url(&format!("/hung-up?path={path}")));
     assert_eq!(Response::from(JsFuture::from(asked).await.unwrap()).status(), 200);
 }
+
+/// Has the npm package measure this page's next turn. The promise gives its report.
+pub async fn measure_with_package() -> Promise {
+    let start = js_sys::Function::new_with_args(
+        "dist",
+        "return Promise.all([import(dist + 'index.js'), import(dist + 'recorder.js')]).then(async ([library]) => {
+            // This loads the engine.
+            await library.start({ tokenizer: 'estimate' }).end();
+            const { promise, resolve } = Promise.withResolvers();
+            promise.then(library.observe(resolve, { tokenizer: 'estimate', match: '/answer' }));
+            library.startTurn();
+            return [promise];
+        })",
+    );
+    let started = Promise::from(start.call1(&window(), &url("/dist/").into()).unwrap());
+    js_sys::Array::from(&JsFuture::from(started).await.unwrap()).get(0).into()
+}

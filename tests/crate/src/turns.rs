@@ -2,6 +2,7 @@ use crate::support::*;
 use streamgauge::Report;
 use streamgauge::browser::{Output, Turn};
 use streamgauge::report::VisibleUnavailable;
+use wasm_bindgen_futures::JsFuture;
 use wasm_bindgen_test::wasm_bindgen_test;
 use web_sys::{Element, Event};
 
@@ -78,29 +79,51 @@ async fn a_whole_conversation_may_be_named_and_drawn_again() {
     assert_eq!(report.screen.unwrap().flickers, 0);
 }
 
-#[wasm_bindgen_test]
-async fn hidden_text_counts_from_when_it_shows() {
-    let (chat, send) = (Chat::new("<p style='opacity: 0'></p>"), send());
-    let mut shown_at = None;
-    let report = ask(&Turn::new(&send, &chat.bubble()), "/answer", async |text| {
+/// The crate's report and the npm package's, of one answer in a box whose `style` is taken off after the last text.
+async fn seen_by_both(style: &str, is_taken_off: bool) -> [Report; 2] {
+    let chat = Chat::new(&format!("<div style='{style}'><p></p></div>"));
+    let from_package = measure_with_package().await;
+    let ours = ask(&Turn::new(&send(), &chat.bubble()), "/answer", async |text| {
         chat.bubble().set_text_content(Some(text));
-        if text == ANSWER {
+        if text == ANSWER && is_taken_off {
             sleep(100).await;
-            chat.bubble().remove_attribute("style").unwrap();
-            shown_at = Some(now() - send.time_stamp());
+            chat.0.first_element_child().unwrap().remove_attribute("style").unwrap();
         }
     })
     .await;
-    assert!(report.timing.visible_latency_ms.unwrap().0 >= shown_at.unwrap() - 0.01);
+    [ours, serde_wasm_bindgen::from_value(JsFuture::from(from_package).await.unwrap()).unwrap()]
 }
 
 #[wasm_bindgen_test]
-async fn text_that_is_scrolled_out_of_view_has_no_visible_time() {
-    let chat = Chat::new("<div style='height: 40px; overflow: auto'><p style='margin-top: 80px'></p></div>");
-    let draw = async |text: &str| chat.bubble().set_text_content(Some(text));
-    let timing = ask(&Turn::new(&send(), &chat.bubble()), "/answer", draw).await.timing;
-    assert_eq!(timing.visible_latency_ms, None);
-    assert_eq!(timing.visible_unavailable, Some(VisibleUnavailable::Offscreen));
+async fn both_recorders_count_hidden_text_from_when_it_shows() {
+    for style in [
+        "opacity: 0",
+        "visibility: hidden",
+        "color: transparent",
+        "-webkit-text-fill-color: transparent",
+        "filter: opacity(0)",
+        "width: 1px; height: 1px; overflow: hidden",
+    ] {
+        for Report { timing, .. } in seen_by_both(style, true).await {
+            let wait = timing.first_visible_ms.expect(style) - timing.last_output_ms.unwrap();
+            assert!(wait.0 >= 95.0, "{style}: {timing:?}");
+        }
+    }
+}
+
+#[wasm_bindgen_test]
+async fn both_recorders_agree_on_what_is_in_view() {
+    for (style, unavailable) in [
+        ("", None),
+        ("color: transparent; background: linear-gradient(red, blue); background-clip: text", None),
+        ("height: 0; padding-top: 40px; overflow: auto", Some(VisibleUnavailable::Offscreen)),
+        ("margin-top: 200vh", Some(VisibleUnavailable::Offscreen)),
+    ] {
+        for Report { timing, .. } in seen_by_both(style, false).await {
+            assert_eq!(timing.visible_unavailable, unavailable, "{style}");
+            assert_eq!(timing.visible_latency_ms.is_some(), unavailable.is_none(), "{style}");
+        }
+    }
 }
 
 #[wasm_bindgen_test]
