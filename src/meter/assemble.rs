@@ -37,6 +37,7 @@ impl Meter {
             end: timing.end_ms,
             opinion: &opinion,
             main_thread,
+            reads_bytes: self.reads_bytes,
         };
         let shown = surroundings.shown().filter(|_| !output.is_cut);
         let arrivals = Arrivals::new(output, &counts.by_piece);

@@ -41,6 +41,7 @@ pub struct Meter {
     pub(super) status: Option<u16>,
     pub(super) headers_at: Option<Millis>,
     pub(super) first_byte_at: Option<Millis>,
+    pub(super) reads_bytes: bool,
     pub(super) end: Option<(Millis, Ending)>,
     pub(super) marks: BTreeMap<String, Millis>,
     pub(super) prompt: Option<Vec<String>>,
@@ -97,6 +98,7 @@ impl Meter {
             status: None,
             headers_at: None,
             first_byte_at: None,
+            reads_bytes: false,
             end: None,
             marks: BTreeMap::new(),
             prompt: None,
@@ -159,6 +161,7 @@ impl Meter {
         if self.is_binary {
             return self.whole(at, bytes, false);
         }
+        self.reads_bytes = true;
         self.arrive(at, &mut |decoder, sink| decoder.push(bytes, sink));
         let is_text = self.decoder.is_unframed();
         let held = self.held.take().filter(|_| is_text || self.format() == Format::Unknown);

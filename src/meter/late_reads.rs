@@ -17,7 +17,12 @@ pub fn late_time(hold: Interval) -> Interval {
     Interval::between(hold.at_ms + FRAME, hold.end() + catching_up)
 }
 
-pub fn cut_late_ends(chunks: &mut [Chunk], main_thread: &MainThread) {
+/// A read of bytes that took what had piled up, and that nothing followed at once, had all that was written by then.
+fn has_caught_up(chunk: &Chunk, next: Option<&Chunk>) -> bool {
+    chunk.events > 1 && next.is_some_and(|next| next.at - chunk.at > FRAME)
+}
+
+pub fn cut_late_ends(chunks: &mut [Chunk], main_thread: &MainThread, reads_bytes: bool) {
     let mut late_times = main_thread.blocks.iter().copied().map(late_time).peekable();
     let mut caught_up_at = Millis(f64::NEG_INFINITY);
     let mut is_late = |at: Millis| {
@@ -29,7 +34,7 @@ pub fn cut_late_ends(chunks: &mut [Chunk], main_thread: &MainThread) {
     for run in chunks.chunk_by_mut(|_, next| next.gap.is_some()) {
         let mut on_time = None;
         for (index, chunk) in run.iter().enumerate() {
-            if !is_late(chunk.at) {
+            if !is_late(chunk.at) || (reads_bytes && has_caught_up(chunk, run.get(index + 1))) {
                 on_time = Some((on_time.map_or(index, |(first, _)| first), index));
             }
         }

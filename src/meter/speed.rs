@@ -1,11 +1,12 @@
 //! Tokens a second, and the reasons not to give a figure.
 
-use super::chunks::{Chunk, answer_after, generation_rate, total_tokens};
+use super::chunks::{Chunk, answer_after, generation_rate, span, total_tokens};
 use super::delivery::Pattern;
+use super::findings::LARGE_PART;
 use super::generation::frozen_time;
 use super::late_reads::cut_late_ends;
 use super::main_thread::MainThread;
-use super::scales::{FEWEST_ARRIVALS, HALT, is_most};
+use super::scales::{FEWEST_ARRIVALS, HALT, PAUSE, is_most};
 use super::second_opinion::{SecondOpinion, had_time_for};
 use crate::report::{Formulas, Speed, SpeedMethod, SpeedUnavailable};
 use crate::units::{Millis, TokenCount};
@@ -17,6 +18,8 @@ pub struct Context<'a> {
     pub pattern: &'a Pattern,
     pub opinion: &'a SecondOpinion,
     pub main_thread: &'a MainThread,
+    /// A read takes all that has come, where a message waits its turn.
+    pub reads_bytes: bool,
     /// The first frame, even an empty one.
     pub first_event: Option<Millis>,
     pub end: Option<Millis>,
@@ -48,7 +51,7 @@ fn timed(chunks: &[Chunk], context: &Context) -> Vec<Chunk> {
         let first_burst = timed.iter_mut().take_while(|chunk| chunk.at <= context.pattern.first_burst_until);
         first_burst.for_each(|chunk| chunk.gap = None);
     }
-    cut_late_ends(&mut timed, context.main_thread);
+    cut_late_ends(&mut timed, context.main_thread, context.reads_bytes);
     timed
 }
 
@@ -61,6 +64,12 @@ fn may_halt_to_reason(measured: &[Chunk], chunks: &[Chunk], opinion: &SecondOpin
     let mut flowing = measured.to_vec();
     flowing.iter_mut().filter(|chunk| halts(chunk)).for_each(|chunk| chunk.gap = None);
     !had_time_for(opinion.hidden_tokens, answer_after(chunks, 0), generation_rate(&flowing))
+}
+
+/// One late read changes the rate of a brief span, so there its two halves must agree.
+fn is_long_enough(measured: &[Chunk]) -> bool {
+    let is_even = || second_half_ratio(measured).is_some_and(|ratio| ratio.min(1.0 / ratio) >= 1.0 - LARGE_PART);
+    total_tokens(measured).0 as usize >= FEWEST_ARRIVALS && (span(measured) >= PAUSE || is_even())
 }
 
 fn headline(chunks: &[Chunk], measured: &[Chunk], context: &Context) -> Result<f64, SpeedUnavailable> {
@@ -79,7 +88,7 @@ fn headline(chunks: &[Chunk], measured: &[Chunk], context: &Context) -> Result<f
         }
         _ if may_halt_to_reason(measured, chunks, context.opinion) => Err(SpeedUnavailable::HiddenReasoning),
         _ if left == 0 && chunks.last().map(|chunk| chunk.at) != first_at => Err(SpeedUnavailable::OneChunk),
-        _ => generation_rate(measured).ok_or(SpeedUnavailable::TooShort),
+        _ => generation_rate(measured).filter(|_| is_long_enough(measured)).ok_or(SpeedUnavailable::TooShort),
     }
 }
 

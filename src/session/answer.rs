@@ -12,7 +12,7 @@ use crate::report::{Format, Outcome, Transport};
 use crate::screen::{Drawing, Growth, Places, Showing, Sighting};
 use crate::units::Millis;
 
-/// With no channel to back it up, more is asked of the screen.
+/// More is asked of a screen with no channel to back it up, and of reasoning that only its name vouches for.
 const FEWEST_PIECES_ALONE: usize = 5;
 
 /// What brings an answer, and so what can end it.
@@ -234,6 +234,9 @@ impl Answer {
                 self.has_question && self.is_question_shown && meter.has_failed_to_answer()
             }
             (Carrier::Screen, _) => meter.chunks() >= FEWEST_PIECES_ALONE && self.text_began_at().is_some(),
+            _ if meter.format() == Format::Learned && self.text_began_at().is_none() => {
+                meter.chunks() >= FEWEST_PIECES_ALONE
+            }
             (_, Relevance::Reported) => {
                 !meter.is_stored_answer() && (self.has_begun() || meter.is_over() || self.stop.is_some())
             }
