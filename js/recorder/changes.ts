@@ -134,6 +134,8 @@ export class Changes {
   #readEdit(edit: Edit): boolean {
     const { slices, removed, isCut } = difference(edit);
     const replaced = this.places.replacedBy(edit);
+    // Only one block takes the old one's name, or a redrawn list would make one place of all its messages.
+    let spare = replaced;
     const firstChange = this.#changes.length;
     let visibility: Visibility = 'offscreen';
     for (const [index, slice] of slices.entries()) {
@@ -144,7 +146,8 @@ export class Changes {
       const setting = settingOf(parent);
       const isBlank = !/\S/.test(text);
       if (isBlank && !this.places.of(setting.block)) continue;
-      const place = this.places.take(setting.block, node, replaced);
+      const place = this.places.take(setting.block, node, spare);
+      if (place === spare) spare = undefined;
       place.around = edit.parent;
       const drawn = {
         ...slice,

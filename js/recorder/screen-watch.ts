@@ -111,7 +111,7 @@ export class ScreenWatch {
   #collect(records: MutationRecord[]): void {
     for (const record of records) this.#records.push(record);
     if (this.#records.length > MOST_RECORDS) {
-      this.#records = this.#records.slice(-MOST_EDITS);
+      this.#records = this.#records.slice(-MOST_RECORDS / 2);
       this.#isCut = true;
     }
     this.requestFrame();

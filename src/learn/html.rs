@@ -22,8 +22,12 @@ pub fn text_of(source: &str, is_html: bool) -> Cow<'_, str> {
 }
 
 /// Some apps escape their HTML once more for the journey.
+pub fn is_escaped(source: &str) -> bool {
+    !source.contains('<') && contains(source.as_bytes(), b"&lt;/")
+}
+
 fn unescaped(source: &str) -> Cow<'_, str> {
-    if source.contains('<') || !contains(source.as_bytes(), b"&lt;/") {
+    if !is_escaped(source) {
         return Cow::Borrowed(source);
     }
     let mut html = String::new();

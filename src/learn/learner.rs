@@ -1,7 +1,7 @@
 //! Groups one channel's strings into texts. Nothing says whether they are deltas or snapshots, so a string is read
 //! as both until the next ones tell.
 
-use super::html::{is_html, text_of};
+use super::html::{is_escaped, is_html, text_of};
 use super::names::{Signal, promise};
 use super::strings::{Message, Site, each_string};
 use super::text::{Text, TextId};
@@ -122,6 +122,8 @@ impl Learner {
             self.previous.len() - 1
         });
         let previous = &mut self.previous[index];
+        // Patches of rendered text show that it is HTML only once one of them closes a tag.
+        previous.is_html |= site.offset.is_some() && is_escaped(string);
         let is_html = previous.is_html;
         let whole =
             text_of(site.offset.map_or(string, |offset| previous.patched.apply(offset, string)), is_html);

@@ -68,7 +68,8 @@ fn may_halt_to_reason(measured: &[Chunk], chunks: &[Chunk], opinion: &SecondOpin
 
 /// One late read changes the rate of a brief span, so there its two halves must agree.
 fn is_long_enough(measured: &[Chunk]) -> bool {
-    let is_even = || second_half_ratio(measured).is_some_and(|ratio| ratio.min(1.0 / ratio) >= 1.0 - LARGE_PART);
+    let is_even =
+        || second_half_ratio(measured).is_some_and(|ratio| ratio.min(1.0 / ratio) >= 1.0 - LARGE_PART);
     total_tokens(measured).0 as usize >= FEWEST_ARRIVALS && (span(measured) >= PAUSE || is_even())
 }
 

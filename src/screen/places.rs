@@ -98,10 +98,10 @@ impl Places {
             self.list.insert(index, Place { id: change.place, ..Place::default() });
             index
         });
-        let place = &mut self.list[index];
         if let Some(position) = change.position {
-            place.position = position;
+            self.put(index, position);
         }
+        let place = &mut self.list[index];
         let drawing = Drawing {
             at,
             place: change.place,
@@ -171,6 +171,16 @@ impl Places {
 
     pub fn is_anothers(&self, id: PlaceId, answer: u32) -> bool {
         self.get(id).owner.is_some_and(|owner| owner != answer)
+    }
+
+    /// A page may draw a message after the time that stands below it. That then follows the message.
+    fn put(&mut self, index: usize, position: Position) {
+        let (id, after) = (self.list[index].id, position.after);
+        let recent = self.list.iter_mut().rev().take(MOST_PLACES_BETWEEN);
+        for next in recent.filter(|other| after.is_some() && other.position.after == after) {
+            next.position.after = Some(id);
+        }
+        self.list[index].position = position;
     }
 
     fn find(&self, id: PlaceId) -> Result<usize, usize> {

@@ -10,7 +10,7 @@ use super::scene::Scene;
 use super::turn::Clue;
 use super::{AnswerId, Notice, Session, Update};
 use crate::meter::{Interest, Relevance};
-use crate::report::Format;
+use crate::report::{Format, Role};
 use crate::screen::Showing;
 use crate::units::Millis;
 
@@ -163,6 +163,13 @@ impl Session {
         let scene = &self.scene;
         let Some(answer) = scene.answers.get(id) else { return };
         let casting = cast(scene, answer);
+        // An app may use its model's route for other work, beside the reply.
+        if casting.role == Some(Role::Aside)
+            && answer.meter().is_unreadable()
+            && answer.origin().interest == Interest::ProvenRoute
+        {
+            return self.drop_answer(id);
+        }
         let mut report = report(scene, answer, casting, self.names, &*self.callbacks);
         report.page.closed = is_closing;
         if answer.meter().is_unreadable()
