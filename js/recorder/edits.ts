@@ -59,7 +59,8 @@ export function editsOf(records: MutationRecord[]): Edit[] {
     node !== null && (added.has(node) || isInsideAdded(node.parentNode));
   return [...edits.values()].filter(
     ({ parent, nodes, before }) =>
-      (before || nodes.some(textOf)) && !isUnshown(parent) && !(added.size > 0 && isInsideAdded(parent)),
+      // A page may draw its list many times in a frame, and only the last of them is shown.
+      parent.isConnected && (before || nodes.some(textOf)) && !isUnshown(parent) && !isInsideAdded(parent),
   );
 }
 

@@ -30,7 +30,7 @@ pub enum SpeedUnavailable {
     NoOutput,
     /// All the output came in one read.
     OneChunk,
-    /// The output took too little time for the clock.
+    /// The output had too few tokens, or came in too brief and uneven a span, to show a pace.
     TooShort,
     /// The text did not arrive as it was generated, so a rate would describe whatever held it.
     Buffered,

@@ -161,6 +161,35 @@ test('a place follows the one before it, also where each is in shadow roots of i
   assert.equal(second.position.after, first.place);
 });
 
+test('a list that is drawn again does not make one place of its messages', async () => {
+  const page = await openPage();
+  const drawn = await page.evaluate(() => {
+    const observer = new MutationObserver(() => {});
+    observer.observe(document.body, { childList: true });
+    return ['<div>Loading</div>', '<div>The question</div><div>The answer</div>'].map((html, frame) => {
+      document.body.innerHTML = html;
+      return changes.read(recorder.editsOf(observer.takeRecords()), frame)[0];
+    });
+  });
+  const [[placeholder], [question, answer]] = drawn;
+  assert.equal(question.place, placeholder.place);
+  assert.deepEqual([answer.text, answer.position.after], ['The answer', question.place]);
+});
+
+test('of the lists that a frame draws, only the one that stays is an edit', async () => {
+  const page = await openPage();
+  const texts = await page.evaluate(() => {
+    const observer = new MutationObserver(() => {});
+    observer.observe(document.body, { childList: true, subtree: true });
+    for (const text of ['One', 'One two', 'One two three']) {
+      document.body.replaceChildren(document.createElement('div'));
+      document.body.firstChild.append(text);
+    }
+    return recorder.editsOf(observer.takeRecords()).map(({ nodes }) => nodes[0].textContent);
+  });
+  assert.deepEqual(texts, ['One two three']);
+});
+
 test('the shortcut for growing text notes just what the search does', async () => {
   let shortcuts = 0;
   for (let seed = 1; seed <= 10; seed++) {

@@ -54,6 +54,18 @@ fn a_page_that_blocks_throughout_gets_the_true_rate_or_none() {
 }
 
 #[test]
+fn a_page_that_is_always_busy_has_a_rate_where_each_read_takes_all_that_has_come() {
+    let ten = tokens(1).repeat(10);
+    // The model is done at 4,480, long before the last read.
+    let reads = [evenly(700.0, 200.0, 19, &ten), vec![(5400.0, ten.clone())]].concat();
+    let starts = (0..19).map(|index| 500.0 + f64::from(index) * 200.0);
+    let blocks = intervals(starts.map(|start| (start, start + 199.0)).chain([(4300.0, 5399.0)]));
+    let main_thread = MainThread { blocks, ..MainThread::default() };
+    let report = counted(&finished(&reads), &Surroundings { main_thread, ..Surroundings::default() });
+    assert_near(report.speed.tokens_per_second, 50.0);
+}
+
+#[test]
 fn frozen_time_is_in_no_rate_gap_or_finding() {
     for frozen in [(0.0, 2000.0), (1001.0, 3000.0), (1501.0, 5500.0)] {
         for turn in [0.0, 1.0] {

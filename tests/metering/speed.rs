@@ -44,12 +44,19 @@ fn decoding_that_slows_shows_in_the_second_half() {
 }
 
 #[test]
+fn a_brief_answer_at_an_even_pace_has_a_rate() {
+    assert_near(report(&evenly(100.0, 25.0, 7, &tokens(1))).speed.tokens_per_second, 40.0);
+}
+
+#[test]
 fn a_rate_that_cannot_be_known_is_withheld_with_its_reason() {
     let many = tokens(1).repeat(30);
     for (reads, reason) in [
         (vec![(100.0, answer(""))], SpeedUnavailable::NoOutput),
         (vec![(100.0, tokens(50))], SpeedUnavailable::OneChunk),
-        (evenly(100.0, 2.0, 3, &tokens(1)), SpeedUnavailable::TooShort),
+        (evenly(100.0, 2.0, 8, &tokens(1)), SpeedUnavailable::TooShort),
+        (evenly(100.0, 200.0, 4, &tokens(1)), SpeedUnavailable::TooShort),
+        ([vec![(100.0, tokens(1))], evenly(185.0, 25.0, 6, &tokens(1))].concat(), SpeedUnavailable::TooShort),
         (evenly(1000.0, 1000.0, 3, &many), SpeedUnavailable::Buffered),
     ] {
         let speed = report(&reads).speed;

@@ -3,9 +3,9 @@
 use crate::page::*;
 use serde_json::json;
 use streamgauge::Report;
-use streamgauge::meter::Ending;
+use streamgauge::meter::{Ending, Interest};
 use streamgauge::report::{Format, Outcome, SpeedUnavailable, Transport};
-use streamgauge::session::{ActionKind, ChannelFact};
+use streamgauge::session::{ActionKind, Change, ChannelFact, Opening, Position};
 use streamgauge::units::TokenCount;
 
 fn answer() -> String {
@@ -110,6 +110,72 @@ fn an_events_name_that_is_also_a_word_of_the_answer_is_no_piece_of_it() {
     page.carry(socket, &pieces, |text| message(json!({ "token": text })));
     page.draw(REPLY, &pieces);
     assert_learned(&page.report(), &answer(), "name");
+}
+
+#[test]
+fn patches_that_begin_as_plain_reasoning_may_go_on_as_escaped_html() {
+    let mut page = Page::asked();
+    let (socket, thought, reply) = (page.socket(), paced(LAND, 1100.0, 25.0), paced(SEA, 1590.0, 25.0));
+    let mut start = 0;
+    let mut patch = |at: f64, kept: &str, tail: &str| {
+        page.on(socket, at, message(json!({ "patch": format!("{kept}{tail}"), "start": start })));
+        start += kept.len();
+    };
+    thought.iter().for_each(|(at, piece)| patch(*at, piece, ""));
+    patch(1560.0, "\n&lt;/think&gt;\n", "");
+    for (index, (at, piece)) in reply.iter().enumerate() {
+        patch(*at, &format!("{}{piece}", if index == 0 { "&lt;p&gt;" } else { "" }), "&lt;/p&gt;\n");
+    }
+    page.draw(REPLY, &thought);
+    page.draw(REPLY, &reply);
+    let report = page.report();
+    assert_eq!(headline(&report), Some(600.0));
+    assert_within(report.tokens.answer.map(|count| count.0.into()), reply.len() as f64, 1.0);
+}
+
+#[test]
+fn a_question_that_is_drawn_after_the_time_below_it_still_leads_the_answer() {
+    let mut page = Page::new();
+    page.act(1000.0, ActionKind::Control, QUESTION);
+    let mut put = |at, place, text: &str, after, ancestors: &[u32]| {
+        let position = Some(Position { after, ancestors: ancestors.to_vec(), is_aside: false });
+        page.change(at, Change { place, text: text.into(), is_in_view: true, position, removed: None });
+    };
+    put(1005.0, 1, "User", None, &[1, 2]);
+    put(1005.0, 3, "18:43", Some(1), &[1, 2]);
+    put(1015.0, 2, QUESTION, Some(1), &[1, 2, 3, 4]);
+    put(1020.0, 4, "", Some(3), &[1, 5, 6, 7]);
+    let (socket, pieces) = (page.socket(), paced(&answer(), 1590.0, 25.0));
+    page.carry(socket, &pieces, |text| message(json!({ "token": text })));
+    page.draw(4, &pieces);
+    assert_learned(&page.report(), &answer(), "late question");
+}
+
+#[test]
+fn settings_that_mention_reasoning_are_no_answer() {
+    let mut page = Page::asked();
+    page.answer(1015.0, QUESTION, REPLY, &paced(SEA, 1590.0, 25.0));
+    let presets =
+        ["Think first", " and then", " answer the", " question."].map(|text| json!({ "reasoning": text }));
+    for at in [1100.0, 2500.0] {
+        let load = page.request(at - 5.0, "POST", "/settings", Some("{}"));
+        page.respond(load, at, "application/json");
+        page.on(load, at, ChannelFact::Whole(json!(presets).to_string().into_bytes()));
+        page.on(load, at, ChannelFact::Ended(Ending::Closed));
+    }
+    assert_eq!(page.report().request.format, Format::OpenaiChat);
+}
+
+#[test]
+fn other_work_on_the_models_route_gets_no_report_beside_the_reply() {
+    let mut page = Page::asked();
+    page.answer(1015.0, QUESTION, REPLY, &paced(SEA, 1590.0, 25.0));
+    let opening = Opening::new(Transport::Fetch, "GET", &format!("{ORIGIN}/v1/chat/completions"));
+    let other = page.open(2200.0, Opening { interest: Interest::ProvenRoute, ..opening });
+    page.respond(other, 2210.0, "text/event-stream");
+    page.on(other, 2215.0, sse(json!({ "rank": 0 })));
+    page.on(other, 2220.0, ChannelFact::Ended(Ending::Closed));
+    assert_eq!(page.report().request.format, Format::OpenaiChat);
 }
 
 #[test]
