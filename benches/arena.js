@@ -1,10 +1,11 @@
 // Many answers at once, as in a model arena: our time for each should not grow with their number.
 import {
   SECONDS,
+  addedMs,
   awaitReports,
   chat,
   close,
-  compareMainThread,
+  median,
   open,
   rounded,
 } from './support/streaming-page.js';
@@ -12,7 +13,7 @@ import {
 const ROUNDS = 3;
 
 async function countFollowed(scenario) {
-  const { page } = await open(scenario, true);
+  const page = await open(scenario, 'tag');
   await chat(page);
   const reports = await awaitReports(page, scenario.answers);
   await page.close();
@@ -25,11 +26,9 @@ const rows = {};
 for (const isSame of [false, true]) {
   for (const answers of [10, 50]) {
     const scenario = { rate: 20, answers, isSame };
-    const [bareMs, tappedMs] = await compareMainThread(scenario, ROUNDS);
+    const added = await addedMs(scenario, ['tag'], ROUNDS);
     rows[`${answers} ${isSame ? 'identical' : 'different'} answers`] = {
-      'no tap, ms': rounded(bareMs, 0),
-      'tap, ms': rounded(tappedMs, 0),
-      'ours for each, ms': rounded((tappedMs - bareMs) / answers, 1),
+      'ours for each, ms': rounded(median(added('tag')) / answers, 1),
       'found on the page': await countFollowed(scenario),
     };
   }

@@ -1,12 +1,12 @@
-// What the tap costs a page while a stream runs, against the same page without it.
-// Tasks are looked at until the report has come.
+// What the tag costs a page while a stream runs, beside what a minimal recorder costs it.
+// Arguments choose scenarios by a part of their names.
 /* global delays */
 import {
   SECONDS,
+  addedMs,
   awaitReports,
   chat,
   close,
-  compareMainThread,
   median,
   open,
   rounded,
@@ -14,23 +14,17 @@ import {
   traceMainThread,
 } from './support/streaming-page.js';
 
-/** One round of the same page varies by as much as our whole share. */
-const ROUNDS = 15;
-/** Of 15 sorted rounds, these two hold the true median 96 times in 100. */
-const INTERVAL = [3, 11];
+/** The least and the most of seven rounds hold the true median 98 times in 100. */
+const ROUNDS = 7;
 const SCENARIOS = {
-  '50 a second': { rate: 50 },
-  '50, a minimal recorder': { rate: 50, isPeer: true },
-  '50, the text replaced each time': { rate: 50, replacesText: true },
-  '50, 10,000 nodes': { rate: 50, nodes: 10_000 },
-  '50, a learned format': { rate: 50, wire: 'learned' },
+  '50, a known format': { rate: 50 },
+  '50, an own format': { rate: 50, wire: 'learned' },
+  '50, a text area and replaced text': { rate: 50, replacesText: true },
+  '3,000, a known format': { rate: 3000 },
+  '3,000, an own format': { rate: 3000, wire: 'learned' },
   '50, the whole history each time': { rate: 50, wire: 'history' },
-  '50, captions': { rate: 50, attributes: 'data-captions' },
-  '50, the widget': { rate: 50, attributes: 'data-widget' },
-  '3,000': { rate: 3000 },
-  '3,000, a minimal recorder': { rate: 3000, isPeer: true },
-  '3,000, captions and the widget': { rate: 3000, attributes: 'data-captions data-widget' },
-  '3,000, 10,000 nodes': { rate: 3000, nodes: 10_000 },
+  '50, among 10,000 nodes': { rate: 50, nodes: 10_000 },
+  '50, captions and the widget': { rate: 50, attributes: 'data-captions data-widget' },
 };
 
 /** Times each chunk from the tap's read to the page's. */
@@ -58,12 +52,12 @@ function longestOfOurs(events) {
   return Math.max(...tasks.map((task) => within(task).reduce((sum, { tdur }) => sum + tdur, 0)));
 }
 
-async function traced(scenario, tap) {
-  const { page } = await open(scenario, tap);
+async function traced(scenario, recorder) {
+  const page = await open(scenario, recorder);
   await page.evaluate(timeReads);
   const events = await traceMainThread(page, async () => {
     await chat(page);
-    if (tap && !(await awaitReports(page))[0]?.lastVisibleMs)
+    if (recorder === 'tag' && !(await awaitReports(page))[0]?.lastVisibleMs)
       throw new Error('The answer was not followed to its end.');
   });
   const delay = median(await page.evaluate(() => delays));
@@ -71,31 +65,28 @@ async function traced(scenario, tap) {
   const answerEnd = events.findLast(({ name }) => name === 'Layout').ts;
   return {
     delay,
-    longest: rounded(events.reduce((most, { tdur }) => Math.max(most, tdur), 0) / 1000, 1),
     ours: rounded(longestOfOurs(events) / 1000, 1),
     frames: events.filter(({ name, ts }) => name === 'Commit' && ts < answerEnd).length,
   };
 }
 
+const named = process.argv.slice(2);
 const rows = {};
 for (const [name, scenario] of Object.entries(SCENARIOS)) {
-  const [bareMs, tappedMs, addedMs] = await compareMainThread(scenario, ROUNDS);
+  if (named.length > 0 && !named.some((part) => name.includes(part))) continue;
+  const added = await addedMs(scenario, ['peer', 'tag'], ROUNDS);
+  const [peer, tag] = [added('peer'), added('tag')];
+  const [bare, tagged] = [await traced(scenario, 'nothing'), await traced(scenario, 'tag')];
   rows[name] = {
-    'no tap, ms': rounded(bareMs, 0),
-    'tap, ms': rounded(tappedMs, 0),
-    'its share, %': share(median(addedMs)),
-    interval: INTERVAL.map((rank) => share(addedMs[rank])),
+    'the peer, %': [median(peer), peer[0], peer.at(-1)].map(share),
+    'the tag, %': [median(tag), tag[0], tag.at(-1)].map(share),
+    ratio: rounded(median(tag) / median(peer), 1),
+    'delay, ms': rounded(tagged.delay, 3),
+    'our longest task, ms': tagged.ours,
+    frames: [bare.frames, tagged.frames],
   };
-  if (scenario.isPeer) continue;
-  const [bare, tapped] = [await traced(scenario, false), await traced(scenario, true)];
-  Object.assign(rows[name], {
-    'delay, ms': rounded(tapped.delay, 3),
-    'longest task, ms': [bare.longest, tapped.longest],
-    'ours, ms': tapped.ours,
-    frames: [bare.frames, tapped.frames],
-  });
 }
 await close();
-console.log(`Main-thread time over a page's first stream, of ${SECONDS} s; the median of ${ROUNDS} rounds`);
-console.log('Pairs are without the tap and with it.');
+console.log(`Shares of the main thread over ${SECONDS} s: the median, least and most of ${ROUNDS} rounds`);
+console.log('Frames are without the tag and with it.');
 console.table(rows);

@@ -1,16 +1,7 @@
-// Where the tap's main-thread time goes: Chromium's trace of a stream, with the tap and without it.
-import {
-  SECONDS,
-  chat,
-  close,
-  median,
-  open,
-  rounded,
-  share,
-  traceMainThread,
-} from './support/streaming-page.js';
+// Where the tag's main-thread time goes, and the minimal recorder's, by Chromium's trace of a stream.
+import { SECONDS, addedMs, chat, close, median, share, traceMainThread } from './support/streaming-page.js';
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 const SCENARIOS = [{ rate: 50 }, { rate: 3000 }];
 /** The page's own code runs only in microtasks, so every callback is ours. */
 const PARTS = {
@@ -35,30 +26,16 @@ function millisecondsByPart(events) {
   return totals;
 }
 
-async function profile(scenario, tap) {
-  const { page } = await open(scenario, tap);
-  const events = await traceMainThread(page, () => chat(page));
-  await page.close();
-  return { ...millisecondsByPart(events), frames: events.filter(({ name }) => name === 'Layout').length };
-}
+const profile = async (page) => millisecondsByPart(await traceMainThread(page, () => chat(page)));
 
-console.log(
-  `Main-thread time over ${SECONDS} s, without the tap and with it; the median of ${ROUNDS} rounds`,
-);
+console.log(`Shares of the main thread over ${SECONDS} s; the median of ${ROUNDS} rounds`);
 for (const scenario of SCENARIOS) {
-  const [bare, tapped] = [[], []];
-  for (let round = 0; round < ROUNDS; round++) {
-    bare.push(await profile(scenario, false));
-    tapped.push(await profile(scenario, true));
-  }
-  const medians = (figure) => [bare, tapped].map((runs) => median(runs.map((run) => run[figure])));
+  const added = await addedMs(scenario, ['peer', 'tag'], ROUNDS, profile);
   const rows = Object.keys(PARTS).map((part) => {
-    const [without, withTap] = medians(part);
-    const ours = share(withTap - without);
-    return [part, { 'no tap, ms': rounded(without, 0), 'tap, ms': rounded(withTap, 0), 'ours, %': ours }];
+    const shareOf = (recorder) => share(median(added(recorder, (parts) => parts[part])));
+    return [part, { 'the peer, %': shareOf('peer'), 'the tag, %': shareOf('tag') }];
   });
-  const frames = medians('frames').join(' and ');
-  console.log(`${scenario.rate} tokens a second, in ${frames} frames`);
+  console.log(`${scenario.rate} tokens a second`);
   console.table(Object.fromEntries(rows));
 }
 await close();

@@ -10,6 +10,7 @@ export const SECONDS = 3;
 /** A fast provider sends several events in one write. */
 const WRITE_EVERY_MS = 4;
 const HISTORY_WORDS = 5000;
+const OPENING_TOKENS = 8;
 const PROSE = words(
   readFileSync(new URL('../../docs/guide.md', import.meta.url), 'utf8').replace(/[^a-z]+/gi, ' '),
 );
@@ -27,8 +28,8 @@ const WIRES = {
   },
 };
 
-function stream({ wire = 'known', rate, isSame }, answer) {
-  const pieces = [...prose(isSame ? 0 : answer * 37, rate * SECONDS - 1), '.'];
+function stream({ wire = 'known', rate, isSame }, answer, length) {
+  const pieces = [...prose(isSame ? 0 : answer * 37, length - 1), '.'];
   const batches = new Map();
   for (const [atMs, bytes] of WIRES[wire](pieces, 1000 / rate)) {
     const at = Math.ceil(atMs / WRITE_EVERY_MS) * WRITE_EVERY_MS;
@@ -38,7 +39,7 @@ function stream({ wire = 'known', rate, isSame }, answer) {
 }
 
 /** Runs in the page. It hides none of our cost: it only adds each piece to the last of a few short paragraphs. */
-function installChat(urls, replacesText) {
+function installChat(origins, replacesText) {
   window.reports = [];
   addEventListener('streamgauge:report', ({ detail }) => reports.push(detail));
   const [form] = document.forms;
@@ -63,14 +64,17 @@ function installChat(urls, replacesText) {
       }
     }
   }
-  window.answered = new Promise((resolve) => {
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      const body = JSON.stringify({ messages: [{ role: 'user', content: form[0].value }] });
-      form.reset();
-      resolve(Promise.all(urls.map((url) => ask(url, body))));
-    };
-  });
+  form.onkeydown = (event) => {
+    if (event.key !== 'Enter') return;
+    event.preventDefault();
+    const content = form[0].value;
+    const body = JSON.stringify({ messages: [{ role: 'user', content }] });
+    form.reset();
+    const log = document.querySelector('#log');
+    const asked = log.firstChild ? origins.map((origin) => `${origin}/reply`) : [`${origins[0]}/opening`];
+    log.appendChild(document.createElement('div')).append(content);
+    window.answered = Promise.all(asked.map((url) => ask(url, body)));
+  };
 }
 
 const browser = await launchChromium();
@@ -78,27 +82,36 @@ export const close = () => browser.close();
 
 /** A browser opens six connections to a server, so each answer has its own. */
 async function serveAnswer(scenario, answer) {
-  const server = await serve({ '/reply': stream(scenario, answer) });
+  const server = await serve({
+    '/opening': stream(scenario, answer + 100, OPENING_TOKENS),
+    '/reply': stream(scenario, answer, scenario.rate * SECONDS),
+  });
   server.server.prependListener('request', (_, response) =>
     response.setHeader('access-control-allow-origin', '*'),
   );
   return server;
 }
 
-/** Opens the page and types a question, which loads the engine. The answer is the page's first, so nothing is warm. */
-export async function open(scenario, tap) {
-  const { slowdown = 1, nodes = 0, answers = 1, replacesText = false, isPeer, attributes = '' } = scenario;
+/**
+ * Opens the page with the `tag`, the `peer` or `nothing`, and types its second question. The first has an answer of a
+ * few words, which starts the engine and warms little else.
+ */
+export async function open(scenario, recorder) {
+  const { nodes = 0, answers = 1, replacesText = false, attributes = '' } = scenario;
   const models = await Promise.all(
     Array.from({ length: answers }, (_, index) => serveAnswer(scenario, index)),
   );
-  const urls = models.map(({ origin }) => `${origin}/reply`);
-  const tag = isPeer
-    ? `<script>(${installMinimalRecorder})()</script>`
-    : `<script src="/dist/streamgauge.js" ${attributes}></script>`;
+  const origins = models.map(({ origin }) => origin);
+  const scripts = {
+    nothing: '',
+    peer: `<script>(${installMinimalRecorder})()</script>`,
+    tag: `<script src="/dist/streamgauge.js" ${attributes}></script>`,
+  };
+  const field = replacesText ? '<textarea autofocus></textarea>' : '<input autofocus>';
   const site = await serve({
-    '/': `<!doctype html>${tap ? tag : ''}
-      <form><input autofocus></form><div id="log"></div>${'<p><b>Earlier</b> message</p>'.repeat(nodes / 4)}
-      <script>(${installChat})(${JSON.stringify(urls)}, ${replacesText})</script>`,
+    '/': `<!doctype html>${scripts[recorder]}
+      <form>${field}</form><div id="log"></div>${'<p><b>Earlier</b> message</p>'.repeat(nodes / 4)}
+      <script>(${installChat})(${JSON.stringify(origins)}, ${replacesText})</script>`,
   });
   // An isolated page's clock steps by 5 µs. The tokenizer's Worker needs the headers too.
   site.server.prependListener('request', (_, response) => {
@@ -108,11 +121,14 @@ export async function open(scenario, tap) {
   const page = await browser.newPage();
   page.on('close', () => [site, ...models].forEach((server) => server.close()));
   await page.goto(site.origin);
-  await page.keyboard.type('Tell me more', { delay: 30 });
-  await page.waitForTimeout(700);
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send('Emulation.setCPUThrottlingRate', { rate: slowdown });
-  return { page, devtools };
+  await page.keyboard.type('Hello there', { delay: 20 });
+  await chat(page);
+  if (recorder === 'tag') {
+    await awaitReports(page);
+    await page.evaluate(() => (reports.length = 0));
+  }
+  await page.keyboard.type('Tell me more', { delay: 20 });
+  return page;
 }
 
 export async function chat(page) {
@@ -130,7 +146,8 @@ export function awaitReports(page, count = 1) {
 }
 
 /** The main thread's CPU time during the answers, so other processes do not add to it. */
-export async function mainThreadMs({ page, devtools }) {
+async function mainThreadMs(page) {
+  const devtools = await page.context().newCDPSession(page);
   await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
   const busyMs = async () => {
     const { metrics } = await devtools.send('Performance.getMetrics');
@@ -141,17 +158,25 @@ export async function mainThreadMs({ page, devtools }) {
   return (await busyMs()) - before;
 }
 
-/** The medians of `mainThreadMs` without the tap and with it, and what the tap added in each round, sorted. */
-export async function compareMainThread(scenario, rounds) {
-  const times = [[], []];
-  for (let round = 0; round < 2 * rounds; round++) {
-    const opened = await open(scenario, round % 2);
-    times[round % 2].push(await mainThreadMs(opened));
-    await opened.page.close();
+/**
+ * Each round measures a page with nothing, and then one with each recorder. For each recorder this gives what it added
+ * in each round, sorted, so that a machine whose pace drifts changes little.
+ */
+export async function addedMs(scenario, recorders, rounds, measure = mainThreadMs) {
+  async function measureWith(recorder) {
+    const page = await open(scenario, recorder);
+    const ms = await measure(page);
+    await page.close();
+    return ms;
   }
-  const [bare, tapped] = times;
-  const addedMs = tapped.map((ms, round) => ms - bare[round]).sort((a, b) => a - b);
-  return [median(bare), median(tapped), addedMs];
+  const all = [];
+  for (let round = 0; round < rounds; round++) {
+    const times = { nothing: await measureWith('nothing') };
+    for (const recorder of recorders) times[recorder] = await measureWith(recorder);
+    all.push(times);
+  }
+  return (recorder, pick = (ms) => ms) =>
+    all.map((times) => pick(times[recorder]) - pick(times.nothing)).sort((a, b) => a - b);
 }
 
 /** The main thread's trace events while `work` runs, each before those inside it. `tdur` is CPU time in µs. */

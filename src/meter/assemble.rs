@@ -28,7 +28,13 @@ impl Meter {
         let is_speculative = transcript.is_speculative;
         let pattern = delivery::pattern(
             &chunks,
-            &delivery::Context { main_thread, server, is_speculative, is_spoken: self.has_audio() },
+            &delivery::Context {
+                main_thread,
+                server,
+                headers_at: self.headers_at,
+                is_speculative,
+                is_spoken: self.has_audio(),
+            },
         );
         let timing = self.timing(surroundings, outcome);
         let speed_context = speed::Context {

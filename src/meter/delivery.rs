@@ -23,9 +23,17 @@ struct Burst {
     events: u32,
 }
 
+impl Burst {
+    /// Whether the page's own work explains the silence before it.
+    fn was_blocked(&self, main_thread: &MainThread) -> Option<bool> {
+        main_thread.was_blocked(self.at - self.silence, self.at)
+    }
+}
+
 pub struct Context<'a> {
     pub main_thread: &'a MainThread,
     pub server: Option<ServerTimings>,
+    pub headers_at: Option<Millis>,
     pub is_speculative: bool,
     /// A transcript comes in clumps by itself, between the pieces of its sound.
     pub is_spoken: bool,
@@ -78,7 +86,7 @@ fn bursts(chunks: &[Chunk]) -> Vec<Burst> {
 
 /// Every stream starts after a silence, so its first burst is judged by what follows it. What comes before a
 /// pause has passed was there already, as a replay is.
-fn is_clump(bursts: &[Burst], index: usize) -> bool {
+fn is_clump(bursts: &[Burst], index: usize, main_thread: &MainThread) -> bool {
     let is_heavy = |burst: &Burst| burst.events >= CLUMP_EVENTS;
     let burst = &bursts[index];
     is_heavy(burst)
@@ -86,7 +94,9 @@ fn is_clump(bursts: &[Burst], index: usize) -> bool {
             (0, [_]) => burst.silence >= PAUSE,
             (0, [_, rest @ ..]) => {
                 let is_told = rest.len() >= REPEATED || burst.silence < PAUSE;
-                let flows_on = is_told && !rest.iter().take(REPEATED).any(is_heavy);
+                // A page that is busy drawing a replay lets the next events pile up.
+                let was_held = |next: &Burst| is_heavy(next) && next.was_blocked(main_thread) != Some(true);
+                let flows_on = is_told && !rest.iter().take(REPEATED).any(was_held);
                 rest[0].silence >= SILENCE && !flows_on
             }
             _ => burst.silence >= SILENCE,
@@ -110,9 +120,13 @@ fn is_one_burst(chunks: &[Chunk], server: Option<ServerTimings>) -> bool {
     }
 }
 
-/// Without the server's own clock, one burst shows a proxy only if no model could have written it so fast.
-fn may_be_a_fast_model(chunks: &[Chunk], server: Option<ServerTimings>) -> bool {
-    server.is_none() && f64::from(total_tokens(chunks).0) <= (span(chunks) + FRAME).0 * MOST_TOKENS_A_MS
+/// Without the server's own clock, one burst shows a proxy only if no model could have written it so fast, or if
+/// it was a single read for which even the headers were held.
+fn may_be_a_fast_model(chunks: &[Chunk], context: &Context) -> bool {
+    let came_whole = matches!(chunks, [only] if context.headers_at.is_some_and(|at| only.at - at <= FRAME));
+    context.server.is_none()
+        && !came_whole
+        && f64::from(total_tokens(chunks).0) <= (span(chunks) + FRAME).0 * MOST_TOKENS_A_MS
 }
 
 fn are_decoding_steps(chunks: &[Chunk], bursts: &[Burst], is_declared: bool) -> bool {
@@ -138,10 +152,10 @@ pub fn pattern(chunks: &[Chunk], context: &Context) -> Pattern {
     let mut longest_silence = Millis::ZERO;
     for (index, burst) in bursts.iter().enumerate() {
         events += burst.events;
-        if is_clump(&bursts, index) {
+        if is_clump(&bursts, index, context.main_thread) {
             clumped += burst.events;
             longest_silence = longest_silence.max(burst.silence);
-            match context.main_thread.was_blocked(burst.at - burst.silence, burst.at) {
+            match burst.was_blocked(context.main_thread) {
                 Some(true) => by_page += burst.events,
                 Some(false) => {}
                 None => unwatched += burst.events,
@@ -153,7 +167,7 @@ pub fn pattern(chunks: &[Chunk], context: &Context) -> Pattern {
         && (is_by_page || !are_decoding_steps(chunks, &bursts, context.is_speculative));
     let is_unclear = is_most((by_page + unwatched).into(), clumped.into())
         || context.is_spoken
-        || (bursts.len() == 1 && may_be_a_fast_model(chunks, context.server));
+        || (bursts.len() == 1 && may_be_a_fast_model(chunks, context));
     let pauses = bursts.iter().filter(|burst| burst.silence >= SILENCE).count();
     let is_batched = total_tokens(chunks).0 / total_events(chunks).max(1) >= BATCH_TOKENS_AN_EVENT
         && is_most(pauses as f64, bursts.len() as f64);

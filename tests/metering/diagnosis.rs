@@ -100,6 +100,14 @@ fn three_thousand_tokens_a_second_are_smooth_however_they_are_read() {
 }
 
 #[test]
+fn a_replay_that_keeps_the_page_busy_is_no_buffering() {
+    let opening = vec![(400.0, tokens(1).repeat(66)), (610.0, tokens(1).repeat(7))];
+    let blocks = vec![Interval::between(Millis(401.0), Millis(609.0))];
+    let reads = [opening, evenly(640.0, 30.0, 25, &tokens(1))].concat();
+    assert_eq!(delivery(&reads, MainThread { blocks, ..MainThread::default() }), Delivery::Smooth);
+}
+
+#[test]
 fn clumps_are_the_pages_fault_only_where_it_was_blocked() {
     let blocks = |length: f64| MainThread {
         blocks: (0..100)

@@ -2,10 +2,10 @@
 
 use crate::streams::*;
 use serde_json::{Value, json};
-use streamgauge::Report;
 use streamgauge::meter::Surroundings;
 use streamgauge::report::{Delivery, FindingCode, Interval, Phase, SpeedUnavailable};
 use streamgauge::units::{Millis, TokenCount};
+use streamgauge::{Recording, Report};
 
 /// Twenty tokens, the last of them 380 ms after the first.
 fn flow(at: f64, event: &str) -> Reads {
@@ -208,6 +208,14 @@ fn an_answer_that_was_held_whole_is_not_timed_by_the_link() {
             (Some(2000.0), Delivery::Smooth)
         );
     }
+}
+
+#[test]
+fn a_short_answer_that_comes_in_one_read_with_its_headers_was_held() {
+    let reads = vec![(900.0, [tokens(1).repeat(30), "data: [DONE]\n\n".into()].concat())];
+    let held = Recording { headers_at: Millis(899.0), ..recording(&reads, 900.0) };
+    let report = held.analyze();
+    assert_eq!((report.speed.tokens_per_second, report.diagnosis.delivery), (None, Delivery::Buffered));
 }
 
 #[test]
