@@ -27,20 +27,18 @@ const SCENARIOS = {
   '50, captions and the widget': { rate: 50, attributes: 'data-captions data-widget' },
 };
 
-/** Times each chunk from the tap's read to the page's. */
+/** Times each chunk from the moment at which the browser pipes it to the tag, to the page's read. */
 function timeReads() {
   window.delays = [];
-  const { read } = ReadableStreamDefaultReader.prototype;
-  const readers = [];
   let arrivedAt;
+  window.WritableStream = class extends WritableStream {
+    constructor(sink) {
+      super({ ...sink, write: (chunk) => ((arrivedAt = performance.now()), sink.write(chunk)) });
+    }
+  };
+  const { read } = ReadableStreamDefaultReader.prototype;
   ReadableStreamDefaultReader.prototype.read = function () {
-    if (!readers.includes(this)) readers.push(this);
-    return read.call(this).then((result) => {
-      // The tap reads first.
-      if (this === readers[0]) arrivedAt = performance.now();
-      else delays.push(performance.now() - arrivedAt);
-      return result;
-    });
+    return read.call(this).then((result) => (delays.push(performance.now() - arrivedAt), result));
   };
 }
 
