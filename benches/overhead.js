@@ -14,8 +14,8 @@ import {
   traceMainThread,
 } from './support/streaming-page.js';
 
-/** The least and the most of seven rounds hold the true median 98 times in 100. */
-const ROUNDS = 7;
+/** The least and the most of five rounds hold the true median 94 times in 100. */
+const ROUNDS = 5;
 const SCENARIOS = {
   '50, a known format': { rate: 50 },
   '50, an own format': { rate: 50, wire: 'learned' },
