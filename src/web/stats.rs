@@ -11,6 +11,10 @@ use serde_wasm_bindgen::Deserializer;
 use std::collections::BTreeMap;
 use wasm_bindgen::prelude::*;
 
+/// V8 collects all its garbage each time that a large wasm memory grows. So that grows ahead, in large steps.
+const SAMPLES_IN_A_STEP: usize = 8192;
+const MOST_SAMPLE_BYTES: usize = 1024;
+
 fn refusal(message: impl std::fmt::Display) -> JsValue {
     TypeError::new(&format!("streamgauge: {message}")).into()
 }
@@ -108,6 +112,9 @@ impl Summarizer {
 
     pub fn add(&mut self, report: JsValue, file: Option<String>) -> Result<(), JsValue> {
         self.samples.add(read(report, "report")?, file.as_deref());
+        if self.samples.count().is_multiple_of(SAMPLES_IN_A_STEP) {
+            drop(std::hint::black_box(Vec::<u8>::with_capacity(SAMPLES_IN_A_STEP * MOST_SAMPLE_BYTES)));
+        }
         Ok(())
     }
 
