@@ -201,6 +201,9 @@ impl Session {
         let is_watched =
             self.scene.answers.of_turn(Some(turn)).any(|answer| *answer.carrier() == Carrier::Screen);
         if settings.has_screen && !is_watched {
+            // What grows from here on is no answer to an earlier question that has had none.
+            let is_idle = |answer: &Answer| *answer.carrier() == Carrier::Screen && !answer.has_begun();
+            self.scene.answers.ids(&is_idle).into_iter().for_each(|id| self.drop_answer(id));
             let (transport, interest) = (Transport::Screen, crate::meter::Interest::StreamingType);
             let carrier = Carrier::Screen;
             let origin = Origin {

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { get_encoding } from 'tiktoken';
 
-const FIRST_TOKEN_MS = 600;
+export const FIRST_TOKEN_MS = 600;
 const GAP_MS = 25;
 const encoding = get_encoding('o200k_base');
 const tokensOf = (text) =>

@@ -1,4 +1,5 @@
 // A user's visit to an app that has the tag in its own page.
+import { FIRST_TOKEN_MS } from './talks.js';
 import { timeFirstWord } from './true-latency.js';
 
 const WAIT_MS = 90_000;
@@ -16,7 +17,7 @@ export async function openVisit(browser, url, tagUrl) {
   const page = await browser.newPage({ viewport: { width: 1000, height: 1400 } });
   page.setDefaultTimeout(WAIT_MS);
   await page.addInitScript(collect);
-  await page.addInitScript(timeFirstWord);
+  await page.addInitScript(timeFirstWord, FIRST_TOKEN_MS);
   await page.goto(url);
   if (tagUrl) await page.addScriptTag({ url: tagUrl });
   const until = (condition, argument) => page.waitForFunction(condition, argument, { polling: 250 });

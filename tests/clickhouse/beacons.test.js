@@ -103,8 +103,7 @@ before(async () => {
 test("a browser's beacons load as they are, and the documented queries give summarize's figures", async () => {
   const { failures, visibleLatencyMs } = await summarize(beacons.lines());
   assert.equal(failures, 4);
-  // A visit's first answer may be painted before the engine has loaded.
-  assert.ok(visibleLatencyMs.count >= 34);
+  assert.equal(visibleLatencyMs.count, 36);
   await assertFiguresAgree(beacons.bodies);
 });
 

@@ -152,6 +152,18 @@ fn a_question_that_is_drawn_after_the_time_below_it_still_leads_the_answer() {
 }
 
 #[test]
+fn a_question_that_failed_does_not_take_the_next_ones_text_from_the_screen() {
+    let mut page = Page::new();
+    page.act(1000.0, ActionKind::Declared, "");
+    let failed = page.ask(1005.0, QUESTION);
+    page.on(failed, 1020.0, ChannelFact::Ended(Ending::Failed));
+    page.act(1030.0, ActionKind::Declared, "");
+    page.answer(1035.0, "And on land?", REPLY, &paced(LAND, 1060.0, 10.0));
+    let formats: Vec<_> = page.reports().iter().map(|report| report.request.format).collect();
+    assert!(formats.contains(&Format::OpenaiChat) && !formats.contains(&Format::Screen), "{formats:?}");
+}
+
+#[test]
 fn settings_that_mention_reasoning_are_no_answer() {
     let mut page = Page::asked();
     page.answer(1015.0, QUESTION, REPLY, &paced(SEA, 1590.0, 25.0));
