@@ -25,8 +25,9 @@ test("the Leptos chat's reports agree with the script tag's", async (t) => {
     const crates = JSON.parse(shown);
 
     assert.equal(crates.tokens.source, 'o200k_base');
-    for (const part of ['outcome', 'request', 'tokens', 'page'])
-      assert.deepEqual(crates[part], tags[part], part);
+    for (const part of ['outcome', 'request', 'tokens']) assert.deepEqual(crates[part], tags[part], part);
+    // Each recorder makes up its own id for the visit.
+    assert.deepEqual({ ...crates.page, visit: tags.page.visit }, tags.page);
     for (const time of [
       'firstOutputMs',
       'lastOutputMs',
