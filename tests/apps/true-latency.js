@@ -1,5 +1,4 @@
 // A `--setup` module that times each answer's first word without streamgauge, and prints it to standard error.
-/* global scheduler */
 import { FIRST_TOKEN_MS } from './talks.js';
 
 /** Runs in the page. From each Enter, it looks in every frame until `window.firstWord` is there once more. */
