@@ -95,8 +95,9 @@ describe('measureFetch', async () => {
     return measureFetch(new URL(path, origin), { method: 'POST', body });
   }
   const measuring = (path) => `(${measure})('${server.origin}', '${path}')`;
+  // How many tokens the first read holds depends on when it was taken.
   const untimed = ({ schema, outcome, finishReason, request, tokens }) => ({
-    ...{ schema, outcome, finishReason, request, tokens },
+    ...{ schema, outcome, finishReason, request, tokens: { ...tokens, firstChunk: null } },
   });
 
   test("it gives the script tag's report, in a window and in a Worker", async () => {
