@@ -30,6 +30,7 @@ export function editsOf(records: MutationRecord[]): Edit[] {
   const edits = new Map<Node, Edit>();
   const added = new Set<Node>();
   const edited = new Set<Node>();
+  const cameAndWent = new Set<Node>();
   const editOf = (parent: Node): Edit => {
     let edit = edits.get(parent);
     if (!edit) edits.set(parent, (edit = { parent, nodes: [], gone: [], before: '' }));
@@ -41,8 +42,8 @@ export function editsOf(records: MutationRecord[]): Edit[] {
     if (record.type === 'childList') {
       const edit = editOf(target);
       record.removedNodes.forEach((node) => {
-        // One that came and went within the frame was never shown.
-        if (added.delete(node) || edited.delete(node) || isUnshown(node)) return;
+        if (added.delete(node)) return void cameAndWent.add(node);
+        if (edited.delete(node) || isUnshown(node)) return;
         edit.gone.push(node);
         edit.before += textOf(node);
       });
@@ -55,12 +56,13 @@ export function editsOf(records: MutationRecord[]): Edit[] {
   for (const nodes of [edited, added])
     for (const node of nodes) if (!isUnshown(node)) edits.get(node.parentNode as Node)?.nodes.push(node);
 
-  const isInsideAdded = (node: Node | null): boolean =>
-    node !== null && (added.has(node) || isInsideAdded(node.parentNode));
+  // A page may draw its list many times in a frame, and only the last of them is shown. An edit in an older node
+  // counts even if that has gone, since the list that replaced it does not differ by the edit's text.
+  const isInsideNew = (node: Node | null): boolean =>
+    node !== null && (added.has(node) || cameAndWent.has(node) || isInsideNew(node.parentNode));
   return [...edits.values()].filter(
     ({ parent, nodes, before }) =>
-      // A page may draw its list many times in a frame, and only the last of them is shown.
-      parent.isConnected && (before || nodes.some(textOf)) && !isUnshown(parent) && !isInsideAdded(parent),
+      (before || nodes.some(textOf)) && !isUnshown(parent) && !isInsideNew(parent),
   );
 }
 

@@ -190,6 +190,20 @@ test('of the lists that a frame draws, only the one that stays is an edit', asyn
   assert.deepEqual(texts, ['One two three']);
 });
 
+test('text is noted if the page writes it and then draws the whole list again in the same frame', async () => {
+  const page = await openPage();
+  const texts = await page.evaluate(() => {
+    document.body.innerHTML = '<div>The answer</div>';
+    const observer = new MutationObserver(() => {});
+    observer.observe(document.body, { childList: true, subtree: true });
+    const nextFrame = (at) => changes.read(recorder.editsOf(observer.takeRecords()), at)[0];
+    document.body.firstChild.textContent = 'The answer ends here';
+    document.body.innerHTML = '<div>The answer ends here</div>';
+    return [...nextFrame(0), ...nextFrame(16)].map(({ text, isInView }) => [text, isInView]);
+  });
+  assert.deepEqual(texts, [[' ends here', true]]);
+});
+
 test('the shortcut for growing text notes just what the search does', async () => {
   let shortcuts = 0;
   for (let seed = 1; seed <= 10; seed++) {
