@@ -25,7 +25,8 @@ const changes = (page) => page.getByRole('group', { name: 'Changes in the median
 const finished = (page) => shows(page.locator('.run'), /(Done|Stopped), with (\d+) requests? measured/);
 
 test('a sweep gives a verdict, charts and downloads, and its result loads again', async (t) => {
-  const link = '#benchmark?output=24&runs=5&warmup=1&levels=1+5&a.rate=80&a.ttft=50&b.rate=240&b.ttft=50&v=1';
+  // A briefer answer has no rate if a busy machine makes it uneven.
+  const link = '#benchmark?output=36&runs=5&warmup=1&levels=1+5&a.rate=50&a.ttft=50&b.rate=100&b.ttft=50&v=1';
   const page = await demo.open(t, link, { url: demo.staticUrl });
   await page.getByRole('button', { name: 'Run benchmark' }).dblclick();
   await shows(page.locator('.run'), /\d+ of 22 requests, 0 failed/);

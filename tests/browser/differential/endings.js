@@ -212,10 +212,10 @@ export default {
   },
   // Resolving a read looks for `then` on its result, so this is how a page can make one throw.
   'a read that throws': {
-    reports: ['complete'],
+    reports: ['aborted'],
     async run({ ask, go, closed }) {
       const stop = new AbortController();
-      const reader = await afterFirstRead(ask(HELD, { signal: stop.signal }));
+      const reader = await afterFirstRead(ask({ steps: [FIRST, GATE, BEAT] }, { signal: stop.signal }));
       Object.defineProperty(Object.prototype, 'then', {
         configurable: true,
         get() {
