@@ -32,6 +32,7 @@ impl Meter {
                 main_thread,
                 server,
                 headers_at: self.headers_at,
+                reads_bytes: self.reads_bytes,
                 is_speculative,
                 is_spoken: self.has_audio(),
             },

@@ -34,6 +34,8 @@ pub struct Context<'a> {
     pub main_thread: &'a MainThread,
     pub server: Option<ServerTimings>,
     pub headers_at: Option<Millis>,
+    /// A read takes all that has come, where a message waits its turn.
+    pub reads_bytes: bool,
     pub is_speculative: bool,
     /// A transcript comes in clumps by itself, between the pieces of its sound.
     pub is_spoken: bool,
@@ -68,17 +70,20 @@ fn group(chunks: &[Chunk], joins: fn(&Burst, &Chunk) -> bool) -> Vec<Burst> {
 }
 
 /// A browser may hand one burst over as several reads within a frame. A content filter lets each of its blocks
-/// out an event at a time, but much faster than it filled.
-fn bursts(chunks: &[Chunk]) -> Vec<Burst> {
+/// out an event at a time, but much faster than it filled. Messages that came together are given a task each,
+/// so they spread over as many frames as the page needs for them.
+fn bursts(chunks: &[Chunk], reads_bytes: bool) -> Vec<Burst> {
     let runs = group(chunks, |run, chunk| chunk.at - run.until < SILENCE);
-    let is_block = |run: &&Burst| {
+    let is_rush = |run: &Burst, events_a_frame: u32| {
         let took = run.until - run.at;
         run.events >= CLUMP_EVENTS
-            && took.0 <= FRAME.0 * f64::from(run.events - 1)
+            && took.0 * f64::from(events_a_frame) <= FRAME.0 * f64::from(run.events - 1)
             && took.0 * RUSH <= run.silence.0
     };
-    let blocks = runs.iter().filter(is_block).count();
-    if blocks >= REPEATED && is_most(blocks as f64, runs.len() as f64) {
+    let blocks = runs.iter().filter(|run| is_rush(run, 1)).count();
+    let queued: u32 = runs.iter().filter(|run| is_rush(run, CLUMP_EVENTS)).map(|run| run.events).sum();
+    let are_blocks = blocks >= REPEATED && is_most(blocks as f64, runs.len() as f64);
+    if are_blocks || (!reads_bytes && is_most(queued.into(), total_events(chunks).into())) {
         return runs;
     }
     group(chunks, |burst, chunk| chunk.at - burst.at <= FRAME)
@@ -142,8 +147,11 @@ fn are_decoding_steps(chunks: &[Chunk], bursts: &[Burst], is_declared: bool) -> 
 }
 
 pub fn pattern(chunks: &[Chunk], context: &Context) -> Pattern {
-    let mut bursts =
-        if is_one_burst(chunks, context.server) { group(chunks, |_, _| true) } else { bursts(chunks) };
+    let mut bursts = if is_one_burst(chunks, context.server) {
+        group(chunks, |_, _| true)
+    } else {
+        bursts(chunks, context.reads_bytes)
+    };
     // Nothing can have held an answer for longer than the server took to write it.
     if let ([only], Some(took)) = (&mut bursts[..], context.server.and_then(|server| server.generation_ms)) {
         only.silence = only.silence.min(took);

@@ -2,7 +2,7 @@
 
 use crate::streams::*;
 use serde_json::{Value, json};
-use streamgauge::meter::Surroundings;
+use streamgauge::meter::{Ending, Interest, Meter, Surroundings};
 use streamgauge::report::{Delivery, FindingCode, Interval, Phase, SpeedUnavailable};
 use streamgauge::units::{Millis, TokenCount};
 use streamgauge::{Recording, Report};
@@ -229,6 +229,24 @@ fn one_burst_blames_a_proxy_only_if_no_model_is_that_fast() {
         assert_eq!((report.diagnosis.delivery, report.speed.tokens_per_second), (delivery, None));
         assert_eq!(has_finding(&report, FindingCode::ProxyBuffering), delivery == Delivery::Buffered);
     }
+}
+
+#[test]
+fn messages_that_queue_after_a_long_silence_are_no_fast_model() {
+    let heard = |runs: &[(f64, f64)]| {
+        let mut meter = Meter::new(Interest::KnownRoute, None);
+        let token = tokens(1);
+        for (at, event) in runs.iter().flat_map(|&(at, gap)| evenly(at, gap, 200, &token)) {
+            meter.message(Millis(at), event["data: ".len()..].trim(), None);
+        }
+        meter.end(Millis(9000.0), Ending::Closed);
+        let report = counted(&meter, &Surroundings::default());
+        (report.diagnosis.delivery, report.speed.tokens_per_second.map(f64::round))
+    };
+    assert_eq!(heard(&[(4000.0, 1.5)]), (Delivery::Unknown, None));
+    assert_eq!(heard(&[(4000.0, 1.5), (8000.0, 1.5)]), (Delivery::Buffered, None));
+    assert_eq!(heard(&[(300.0, 2.0)]), (Delivery::Smooth, Some(500.0)));
+    assert_eq!(heard(&[(4000.0, 5.0)]), (Delivery::Smooth, Some(200.0)));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::models::Model;
 use super::{Ending, Mix, Truth};
 use crate::page::*;
 use streamgauge::Report;
-use streamgauge::report::{FindingCode, Outcome, Role};
+use streamgauge::report::{Delivery, FindingCode, Outcome, Role};
 
 const RATE_SLACK: f64 = 0.1;
 
@@ -76,7 +76,10 @@ fn faults_of_turn(mix: Mix, model: Model, truth: &Truth, reports: Vec<&Report>) 
     let rate = f64::from(count - tokenize(&first.1).len() as u32) * 1000.0 / (last.0 - first.0);
     let reported = report.speed.tokens_per_second;
     match model {
-        Model::Buffered => hold(reported.is_none(), format!("rate {reported:?} for a buffered answer")),
+        Model::Buffered => {
+            hold(reported.is_none(), format!("rate {reported:?} for a buffered answer"));
+            hold(report.diagnosis.delivery != Delivery::Smooth, "a buffered answer is smooth".into());
+        }
         Model::Thinks | Model::WaitsForTool => {}
         _ if reported.is_none() && (last.0 - first.0 < 600.0 || truth.pieces.len() <= 12) => {}
         _ => hold(

@@ -85,6 +85,7 @@ fn converse(mix: Mix) -> (Page, Vec<Truth>) {
     for (index, (model, text)) in [(mix.model, mix.text), (Model::Steady, SECOND)].into_iter().enumerate() {
         let question = send(&mut page, &mut view, mix.user, index, sent_at);
         let mut events = model.play(text, sent_at + 30.0);
+        mix.wire.queue(&mut events);
         let says = || events.iter().filter(|(_, event)| matches!(event, Event::Say(_)));
         let stop_at =
             says().nth(21).map(|(at, _)| at + 40.0).filter(|_| mix.user == User::Stops && index == 0);

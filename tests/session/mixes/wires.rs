@@ -28,6 +28,16 @@ impl Wire {
     pub fn stays_open(self) -> bool {
         matches!(self, Self::Socket | Self::StandingStream)
     }
+
+    /// A browser gives each message a task, so those that come together are heard one after another.
+    pub fn queue(self, events: &mut [(f64, Event)]) {
+        let task_ms = if matches!(self, Self::Socket | Self::EventSource) { 0.5 } else { 0.0 };
+        let mut free_at = 0.0;
+        for (at, _) in events {
+            *at = at.max(free_at);
+            free_at = *at + task_ms;
+        }
+    }
 }
 
 pub struct Line {
