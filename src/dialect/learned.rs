@@ -14,8 +14,8 @@ pub struct Learned {
     /// The answer by the screen's word, and by the shape of the texts alone.
     shown: Option<Choice>,
     plain: Option<Part>,
-    /// What has been passed on, up to the piece or signal with this number.
-    passed: (Choice, u32),
+    /// The chosen texts have been passed on up to the piece or signal with this number.
+    passed: u32,
     has_answer: bool,
     has_broken_off: bool,
     /// A failure before this piece was something else's, since the text went on.
@@ -24,7 +24,7 @@ pub struct Learned {
 
 impl Learned {
     pub fn has_output(&self) -> bool {
-        !self.passed.0.is_empty()
+        !self.learner.chosen.is_empty()
     }
 
     pub fn read(&mut self, name: &str, message: Message, out: &mut Output) {
@@ -60,20 +60,18 @@ impl Learned {
         let mut choice = self.shown.clone().unwrap_or_else(|| self.plain.into_iter().collect());
         let has_answer = !choice.is_empty();
         choice.extend(self.learner.reasoning(has_answer).map(|text| Part::whole(text, Reasoning)));
-        if choice != self.passed.0 {
+        if choice != self.learner.chosen {
             self.start_again(out);
-            self.passed.0 = choice;
+            self.learner.chosen = choice;
         }
         let now = out.now();
-        while let Some((at, order, said)) =
-            self.learner.next(&self.passed.0, self.passed.1).filter(|_| self.has_output())
-        {
+        while let Some((at, order, said)) = self.learner.next(self.passed).filter(|_| self.has_output()) {
             if matches!(said, Said::Piece(..)) && self.has_broken_off {
                 self.went_on_at = order;
                 self.start_again(out);
                 continue;
             }
-            self.passed.1 = order;
+            self.passed = order;
             out.emit(Event::Arrival(at));
             out.emit(Event::Frame);
             match said {
@@ -93,7 +91,7 @@ impl Learned {
     }
 
     fn start_again(&mut self, out: &mut Output) {
-        if std::mem::take(&mut self.passed.1) > 0 {
+        if std::mem::take(&mut self.passed) > 0 {
             out.memory.restart();
             out.emit(Event::Reread);
         }

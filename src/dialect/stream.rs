@@ -211,6 +211,9 @@ impl Stream {
                 self.wrapped_events += usize::from((dialect.recognises)(name, event));
                 out.emit(Event::Frame);
                 (dialect.read)(name, event, out);
+                if self.may_fail() && is_error(event.get("type").word(), event) {
+                    out.error();
+                }
             }
         });
         let signal = (self.wrapped_events == before).then(|| Signal::of(name, Message::Json(json))).flatten();

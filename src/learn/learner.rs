@@ -46,6 +46,7 @@ struct Previous {
 
 #[derive(Default)]
 pub struct Learner {
+    pub chosen: Choice,
     /// In the order in which they began.
     texts: Vec<Text>,
     previous: Vec<Previous>,
@@ -171,13 +172,13 @@ impl Learner {
                 };
                 let index = self.begin_text(site);
                 let opening = &before[..shared_start(before, &version)];
-                self.texts[index].push(before_at, before_order, opening, site.labels);
+                self.texts[index].push(before_at, before_order, opening, site);
                 (index, added.to_owned(), false)
             }
         };
         let text = &mut self.texts[index];
         if !added.is_empty() {
-            text.push(at, self.count, &added, site.labels);
+            text.push(at, self.count, &added, site);
         } else if is_revised {
             text.note_rewrite();
         }
@@ -202,7 +203,7 @@ impl Learner {
         let found = named.or_else(|| in_slot().next().filter(|(_, text)| text.takes(piece, site.labels)));
         let found = found.filter(|(_, text)| !text.is_whole_before(piece));
         let index = found.map(|(index, _)| index).unwrap_or_else(|| self.begin_text(site));
-        self.texts[index].push(at, self.count, piece, site.labels);
+        self.texts[index].push(at, self.count, piece, site);
         self.new_bytes += piece.len() + size_of::<Text>() / 4;
     }
 
@@ -243,9 +244,11 @@ impl Learner {
         named().filter(is_prose).chain(lone.filter(|_| !named().any(|text| is_prose(&text))))
     }
 
-    /// Whether the latest message added to prose.
+    /// Whether the latest message added to prose. Two pieces may run on by chance, as two names of events do.
     pub fn ends_with_prose(&self) -> bool {
-        self.texts.iter().any(|text| text.last().order > self.count_before && text.may_be_prose())
+        let is_chosen = |text: &Text| self.chosen.iter().any(|part| part.text == text.id);
+        let counts = |text: &Text| text.may_be_prose() && (text.pieces().len() > 2 || is_chosen(text));
+        self.texts.iter().any(|text| text.last().order > self.count_before && counts(text))
     }
 
     /// When prose last grew, and whether a tool has been announced since.
@@ -261,8 +264,8 @@ impl Learner {
     }
 
     /// The first piece of the chosen texts, or signal, that came after the one numbered `after`.
-    pub fn next(&self, choice: &[Part], after: u32) -> Option<(Millis, u32, Said<'_>)> {
-        let pieces = choice.iter().filter_map(|part| {
+    pub fn next(&self, after: u32) -> Option<(Millis, u32, Said<'_>)> {
+        let pieces = self.chosen.iter().filter_map(|part| {
             let text = self.text(part.text)?;
             let index =
                 part.only.unwrap_or_else(|| text.pieces().partition_point(|piece| piece.order <= after));

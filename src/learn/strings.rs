@@ -33,6 +33,8 @@ pub struct Site<'a> {
     /// The nearest key.
     pub key: &'a str,
     pub labels: Labels,
+    /// Where the string is a list's strings joined, a digest of the first.
+    pub head: Option<u64>,
     /// A number beside it that may say where in the text it goes.
     pub offset: Option<usize>,
     /// The string is a whole document, whose own strings have been taken.
@@ -44,8 +46,16 @@ type Take<'t> = &'t mut dyn FnMut(Site, &str);
 
 /// Calls `take` with each string that may be a model's. `name` is the message's own, as an event has.
 pub fn each_string(name: &str, message: Message, take: Take) {
-    let root =
-        Site { slot: 0, kind: Answer, key: "", labels: [0; 2], offset: None, is_json: false, wrappings: 0 };
+    let root = Site {
+        slot: 0,
+        kind: Answer,
+        key: "",
+        labels: [0; 2],
+        head: None,
+        offset: None,
+        is_json: false,
+        wrappings: 0,
+    };
     let Some(root) = root.under(name) else { return };
     match message {
         Message::Json(json) => walk(json, root, take),
@@ -124,7 +134,11 @@ fn walk<'a>(value: Value<'a>, mut site: Site<'a>, take: Take) {
     (site.slot, site.offset) = (digest(site.slot, value.at(TYPE).word().as_bytes()), None);
     // A list of strings may also be the tokens that came since the last message.
     if value.is_array() && value.children().all(Value::is_string) {
-        take(Site { labels: [0; 2], ..site }, &value.children().map(Value::to_text).collect::<String>());
+        let head = value.children().next().map(|first| digest(0, first.source().as_bytes()));
+        take(
+            Site { labels: [0; 2], head, ..site },
+            &value.children().map(Value::to_text).collect::<String>(),
+        );
     }
     let mut length = 0_u8;
     for (key, member) in members(value) {

@@ -1,7 +1,7 @@
 //! What one source says over time, and whether that reads as a model's prose.
 
 use super::names::Promise;
-use super::strings::Labels;
+use super::strings::{Labels, Site};
 use crate::report::OutputKind;
 use crate::screen::letters::is_letter;
 use crate::units::Millis;
@@ -65,6 +65,7 @@ pub struct Text {
     pub(super) version: Option<String>,
     promise: Promise,
     labels: Labels,
+    head: Option<u64>,
     /// For each digest of its labels: that has been the same for all the pieces.
     is_steady: [bool; 2],
     content: String,
@@ -77,7 +78,7 @@ pub struct Text {
 
 impl Text {
     pub(super) fn new(id: TextId, slot: u64, kind: OutputKind, promise: Promise, labels: Labels) -> Self {
-        let (version, content, pieces, joins, breaks, quick) = Default::default();
+        let (version, head, content, pieces, joins, breaks, quick) = Default::default();
         Self {
             id,
             slot,
@@ -85,6 +86,7 @@ impl Text {
             version,
             promise,
             labels,
+            head,
             is_steady: [true; 2],
             content,
             pieces,
@@ -120,7 +122,8 @@ impl Text {
         self.version.is_some()
     }
 
-    pub(super) fn push(&mut self, at: Millis, order: u32, piece: &str, labels: Labels) {
+    pub(super) fn push(&mut self, at: Millis, order: u32, piece: &str, site: Site) {
+        let Site { labels, head, .. } = site;
         if !self.pieces.is_empty() {
             self.is_steady = [0, 1].map(|index| self.is_steady[index] && self.labels[index] == labels[index]);
             // A character of a script without spaces takes several keys.
@@ -129,12 +132,14 @@ impl Text {
             // Such a script shows no joins, so there the rest of the message has to speak for the text.
             let is_vouched_for = self.promise == Promise::Answer || self.is_steady == [true; 2];
             match self.seam_with(piece) {
+                // Lists that all begin alike are a name and its content, and no tokens.
+                _ if head.is_some() && head == self.head => self.breaks += 1,
                 Seam::Joins => self.joins += 1,
                 Seam::MayJoin => self.joins += usize::from(is_vouched_for && keys > piece.chars().count()),
                 Seam::Breaks => self.breaks += 1,
             }
         }
-        self.labels = labels;
+        (self.labels, self.head) = (labels, head);
         self.content.push_str(piece);
         self.pieces.push(Piece { at, order, end: self.content.len() });
     }

@@ -92,11 +92,15 @@ impl Search {
         self.found(learner).any(|(_, found)| found.was_under_way)
     }
 
-    /// Whether prose that began after all that has been found may yet be shown.
+    /// Whether prose that began after all that has been found may yet be shown. A copy in a less likely place is
+    /// not yet the text itself.
     pub fn is_unfinished(&self, learner: &Learner) -> bool {
+        let best = self.found(learner).map(|(_, found)| found.standing).reduce(Standing::better);
         let found_until = self
             .found(learner)
-            .filter(|(_, found)| !found.standing.is_outside())
+            .filter(|(_, found)| {
+                !found.standing.is_outside() && !best.is_some_and(|best| found.standing.is_below(best))
+            })
             .map(|(text, _)| text.last().order)
             .max()
             .unwrap_or(0);

@@ -46,12 +46,13 @@ fn message_pack(text: &str) -> Vec<u8> {
 
 type Wrap = fn(&str) -> ChannelFact;
 
-const WIRES: [(&str, Wrap); 9] = [
+const WIRES: [(&str, Wrap); 10] = [
     ("bare text", |text| message(text)),
     ("JSON", |text| {
         message(json!({ "type": "token", "id": "m-0123456789-abcdefghij-0123456789", "text": text }))
     }),
     ("a patch", |text| message(json!([["append", [1, "content"], text]]))),
+    ("a name and its content", |text| message(json!({ "e": ["token", text] }))),
     ("Socket.IO", |text| message(format!("42{}", json!(["stream", { "token": text }])))),
     ("JSON in JSON", |text| {
         message(json!({ "body": json!({ "said": text, "by": "assistant" }).to_string() }))
@@ -292,6 +293,31 @@ fn a_control_that_tells_the_server_and_ends_the_text_is_a_stop() {
     page.on(socket, 1851.0, ChannelFact::Sent(json!({ "op": 9 }).to_string()));
     let report = page.report();
     assert_eq!((report.outcome, headline(&report)), (Outcome::Aborted, Some(600.0)));
+}
+
+#[test]
+fn a_page_that_closes_its_channel_at_a_last_message_has_heard_the_end() {
+    let mut page = Page::asked();
+    let (socket, pieces) = (page.socket(), paced(SEA, 1590.0, 25.0));
+    let patch =
+        |op, path, value: &str| message(json!({ "ops": [{ "op": op, "path": path, "value": value }] }));
+    page.carry(socket, &pieces, |text| patch("append", "/messages/0/text", text));
+    page.draw(REPLY, &pieces);
+    let last_at = pieces.last().unwrap().0;
+    page.on(socket, last_at + 1.0, patch("replace", "/state", "idle"));
+    page.on(socket, last_at + 2.0, ChannelFact::Ended(Ending::Aborted));
+    assert_eq!(page.report().outcome, Outcome::Complete);
+}
+
+#[test]
+fn an_error_counts_inside_an_envelope_that_holds_its_events_as_strings() {
+    let mut page = Page::asked();
+    let (socket, pieces) = (page.socket(), paced(SEA, 1590.0, 25.0));
+    let wrap = |event: serde_json::Value| message(json!({ "raw": event.to_string() }));
+    page.carry(socket, &pieces, |text| wrap(chunk(text)));
+    page.draw(REPLY, &pieces);
+    page.on(socket, 2500.0, wrap(json!({ "error": { "message": "Overloaded." } })));
+    assert_eq!(page.report().outcome, Outcome::Error);
 }
 
 #[test]
