@@ -266,7 +266,8 @@ impl Output {
             (self.read_has_output, self.chunk_follows_pause, self.generated) =
                 (true, true, Default::default());
         }
-        if !self.has_word && text.chars().any(is_letter) {
+        // Marks that open a heading, a fence, a table or JSON are the model's own first token.
+        if !self.has_word && text.chars().any(|c| is_letter(c) || "#`|*{[".contains(c)) {
             self.has_word = true;
             if lead >= HALT {
                 self.pause_from_start();

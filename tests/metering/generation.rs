@@ -154,6 +154,15 @@ fn keep_alives_inside_or_after_the_answer_are_not_timed_but_a_stall_is() {
 }
 
 #[test]
+fn a_silence_after_opening_markup_is_a_stall_and_one_after_dots_is_not() {
+    let after = |opening| report(&[vec![(100.0, answer(opening))], flow(2100.0, &tokens(1))].concat());
+    assert_unblamed(&after("..."));
+    for opening in ["```", "##", "{\""] {
+        assert_eq!(after(opening).cadence.stalls.len(), 1, "{opening}");
+    }
+}
+
+#[test]
 fn stalls_in_a_steady_stream_are_not_a_filters_blocks() {
     let runs: Reads = (1..=4).flat_map(|run| flow(f64::from(run) * 2000.0, &tokens(1))).collect();
     let report = report(&runs);
