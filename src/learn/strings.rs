@@ -13,6 +13,8 @@ const MOST_WRAPPINGS: u8 = 3;
 const LONGEST_NAME: usize = 48;
 
 const OFFSETS: &str = "start offset position pos from";
+/// Short names for a message's type. Under other keys, a number is likelier to count something.
+const CODES: &str = "t k op code";
 
 #[derive(Clone, Copy)]
 pub enum Message<'a> {
@@ -90,9 +92,10 @@ impl Site<'_> {
     fn toggle_label(&mut self, key: &str, value: Value) {
         let source = value.source();
         let is_name = value.is_string() || value.is_bool() || value.is_array();
+        let is_code = source.len() == 1 && (is_label(key) || is_one_of(key, CODES));
         // A time changes by itself, so it tells nothing apart.
-        if is_name && source.len() <= LONGEST_NAME && !source.contains([' ', ':']) {
-            let is_id = source.bytes().any(|byte| byte.is_ascii_digit());
+        if (is_name || is_code) && source.len() <= LONGEST_NAME && !source.contains([' ', ':']) {
+            let is_id = !is_code && source.bytes().any(|byte| byte.is_ascii_digit());
             self.labels[usize::from(is_id)] ^= digest(digest(0, key.as_bytes()), source.as_bytes());
         }
     }

@@ -10,6 +10,8 @@ pub enum Format {
     WrappedAgUi,
     Deltas,
     TypedDeltas,
+    /// A number says what each message is.
+    Coded,
     Snapshots,
     /// Only an id tells the reasoning from the answer, and each one's first piece comes in its announcement.
     Announced,
@@ -23,6 +25,7 @@ pub const FORMATS: &[Format] = &[
     Format::WrappedAgUi,
     Format::Deltas,
     Format::TypedDeltas,
+    Format::Coded,
     Format::Snapshots,
     Format::Announced,
     Format::Patches,
@@ -107,6 +110,9 @@ impl Format {
 
             (Self::TypedDeltas, Think(text)) => json!({ "k": "r", "v": text }),
             (Self::TypedDeltas, Say(text)) => json!({ "k": "a", "v": text }),
+
+            (Self::Coded, Think(text)) => json!({ "t": 2, "d": text }),
+            (Self::Coded, Say(text)) => json!({ "t": 1, "d": text }),
 
             (Self::Snapshots, Think(_)) => json!({ "kind": "aside", "reasoning": sent.thought }),
             (Self::Snapshots, Say(_)) => {
