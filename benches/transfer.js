@@ -32,14 +32,13 @@ const browser = await launchChromium();
 const page = await browser.newPage();
 
 await page.goto(server.origin, { waitUntil: 'networkidle' });
-await page.waitForTimeout(1000);
-const idle = fetched.splice(0);
 await page.locator('input').pressSequentially('Hello');
 await page.waitForTimeout(1000);
-const measuring = [...idle, ...fetched.splice(0)];
+const idle = fetched.splice(0);
 await page.evaluate(() => ask('/chat', (text) => (document.querySelector('#log').textContent = text)));
 await reportsOf(page);
-const counting = fetched.splice(0);
+const counting = fetched.filter((file) => file.startsWith('tokenizer'));
+const measuring = [...idle, ...fetched.splice(0).filter((file) => !counting.includes(file))];
 await page.evaluate(() => import('/dist/widget.js').then(() => {}));
 const widget = fetched.splice(0);
 await page.evaluate(() => import('/dist/captions.js').then(() => {}));
@@ -75,7 +74,7 @@ console.table({
   blocking: row(measuring.slice(0, 1), vitals),
   'a visit with no chat': row(idle, datadog),
   measuring: row(measuring, datadog),
-  'after the first stream': row(counting, tokenizer),
+  'the exact tokenizer': row(counting, tokenizer),
   'the widget': row(widget),
   'then the captions': row(captions),
 });
