@@ -38,8 +38,7 @@ fn is_candidate(text: &Text) -> bool {
     text.kind == Answer && (text.may_be_prose() || goes_on())
 }
 
-fn opening_letters(text: &Text) -> Vec<u8> {
-    let content = text.content();
+fn opening_letters(content: &str) -> Vec<u8> {
     let end = (REACHED_BYTES..content.len()).find(|&end| content.is_char_boundary(end));
     first(&letters(&content[..end.unwrap_or(content.len())]), CONVINCING).to_vec()
 }
@@ -162,7 +161,7 @@ fn goes_on(
         let (ours, theirs) = (places.position(found.place), places.position(next_found.place));
         return text.slot == next.slot && text.has_words_of(next) && ours.ancestors == theirs.ancestors;
     }
-    let seam = [last(&letters(text.content()), CONVINCING), &opening_letters(next)].concat();
+    let seam = [last(&letters(text.content()), CONVINCING), &opening_letters(next.content())].concat();
     contains(places.letters(found.place), &seam)
 }
 
@@ -181,7 +180,7 @@ fn find(text: &Text, showing: &Showing, learner: &Learner, conversation: &Conver
 
 /// The earlier piece that the page drew just before the text, if the two run on.
 fn opening_of(text: &Text, place: PlaceId, learner: &Learner, conversation: &Conversation) -> Option<Part> {
-    let (own, began, places) = (opening_letters(text), text.first(), conversation.places);
+    let (own, began, places) = (opening_letters(text.content()), text.first(), conversation.places);
     let shown = places.letters(place);
     let is_drawn_before = |opening: &[u8]| {
         let both = [opening, &own].concat();
@@ -194,6 +193,11 @@ fn opening_of(text: &Text, place: PlaceId, learner: &Learner, conversation: &Con
         let earlier = other.pieces().partition_point(|piece| piece.order < began.order);
         for index in earlier.saturating_sub(CONVINCING)..earlier {
             let (piece, at) = (other.piece(index), other.pieces()[index].at);
+            // Most earlier pieces are drawn elsewhere, and one may be a chat's whole history.
+            let start = opening_letters(piece);
+            if !start.is_empty() && !contains(shown, &start) {
+                continue;
+            }
             let opening = letters(piece);
             // The screen cannot vouch for the marks that open a heading or a fence, so their time must.
             let is_mark = piece.bytes().all(|byte| b"#`|*".contains(&byte));
