@@ -84,7 +84,7 @@ pub fn percentile<T: Copy>(sorted: &[T], percent: usize) -> Option<T> {
     sorted.get(rank.saturating_sub(1)).copied()
 }
 
-/// In rising order. Every type that is sorted costs kilobytes of wasm, so times are sorted here alone.
+/// In rising order.
 pub fn sorted(mut times: Vec<Millis>) -> Vec<Millis> {
     times.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     times

@@ -225,7 +225,7 @@ simulated: boolean,
  */
 turn: Turn | null, outcome: Outcome, 
 /**
- * Set where the outcome is `error`.
+ * Set where the outcome is `error`, and to `network` where a broken connection left it `truncated`.
  */
 errorKind: ErrorKind | null, 
 /**

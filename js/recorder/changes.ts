@@ -29,8 +29,8 @@ interface Drawn extends Slice {
 }
 
 interface Waiting extends Drawn {
-  /** What to look in if the node has been replaced by one that reads the same. */
-  parent: Node;
+  /** What it ends, and so where to look if the node has been replaced by one that reads the same. */
+  parent?: Node;
   shownChars: number;
 }
 
@@ -161,6 +161,8 @@ export class Changes {
         visibility = this.#visibilityOf(drawn);
       if (visibility !== 'hidden') this.#note(drawn, visibility);
       else if (!isBlank || this.isWaiting) this.#wait(drawn, edit.parent);
+      if (visibility !== 'hidden' && !isBlank)
+        for (const waiting of this.#waiting) if (waiting.parent === edit.parent) waiting.parent = undefined;
     }
     if (replaced) this.#passOn(replaced, edit.nodes);
     if (/\S/.test(removed)) {
@@ -209,9 +211,8 @@ export class Changes {
   }
 
   #lookAgain(waiting: Waiting): void {
-    const around = [waiting.parent, waiting.place.block].find(({ isConnected }) => isConnected);
-    if (around && !waiting.node.isConnected) {
-      eachTextBack(around, (node) => {
+    if (waiting.parent && !waiting.node.isConnected) {
+      eachTextBack(waiting.parent.isConnected ? waiting.parent : waiting.place.block, (node) => {
         const ending = endingOf(node.data);
         if (ending && (waiting.text.includes(ending) || node.data.includes(endingOf(waiting.text)))) {
           Object.assign(waiting, { node, start: 0, end: node.length });

@@ -137,7 +137,7 @@ export class Log implements Link {
 
   #noteVisibility(): void {
     if (this.isFollowing) this.record(performance.now(), { hidden: document.hidden });
-    this.screenWatch?.requestFrame();
+    this.screenWatch?.readNextFrame();
   }
 
   #takeHeld(): Entry[] {

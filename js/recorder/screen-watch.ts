@@ -63,7 +63,7 @@ export class ScreenWatch {
 
   awaitText(isAwaited: boolean): void {
     this.#awaitsText = isAwaited;
-    if (isAwaited && this.#changes.isWaiting) this.requestFrame();
+    if (isAwaited && this.#changes.isWaiting) this.readNextFrame();
   }
 
   /** Something has come that the page may put in a text area, so those are looked at in the next frames. */
@@ -71,10 +71,10 @@ export class ScreenWatch {
     const now = performance.now();
     if (now - this.#polledFrom < SHOWING_MS / 2) return;
     this.#polledFrom = now;
-    if (writtenByPage().length > 0) this.requestFrame();
+    if (writtenByPage().length > 0) this.readNextFrame();
   }
 
-  requestFrame(): void {
+  readNextFrame(): void {
     this.#frames.request();
   }
 
@@ -94,7 +94,7 @@ export class ScreenWatch {
 
   readonly #onScroll = (): void => {
     this.#changes.hasScrolled = true;
-    if (this.#changes.hasOffscreen) this.requestFrame();
+    if (this.#changes.hasOffscreen) this.readNextFrame();
   };
 
   #observe(root: Node): void {
@@ -114,7 +114,7 @@ export class ScreenWatch {
       this.#records = this.#records.slice(-MOST_RECORDS / 2);
       this.#isCut = true;
     }
-    this.requestFrame();
+    this.readNextFrame();
   }
 
   #isWatched({ parent, nodes }: Pick<Edit, 'parent' | 'nodes'>): boolean {

@@ -52,7 +52,7 @@ pub struct Report {
     /// `null` where no Send led to the request.
     pub turn: Option<Turn>,
     pub outcome: Outcome,
-    /// Set where the outcome is `error`.
+    /// Set where the outcome is `error`, and to `network` where a broken connection left it `truncated`.
     pub error_kind: Option<ErrorKind>,
     /// The user stopped or left before any of the answer was shown or spoken.
     #[serde(default)]

@@ -142,7 +142,7 @@ impl Sighting {
     }
 
     /// A copy shows what a place nearer to the home shows at the same time or later. A place that was taken away
-    /// first is none: the text has moved from it.
+    /// first is none: the text has moved from it. Nor is one that the home waits for, as for a block inside it.
     fn without_copies<'a>(&self, trails: &[&'a Trail], home: &Trail, places: &Places) -> Vec<&'a Trail> {
         let at_home = places.position(home.place);
         let nearness = |trail: &Trail| match trail.place == home.place {
@@ -164,7 +164,9 @@ impl Sighting {
             let home_at = home.spans[0].at;
             let is_replaced = |gone: &Gone| gone.at >= latest.at && gone.at - home_at <= NEXT_BLOCK;
             let has_moved = latest.at <= home_at && self.gone.iter().any(is_replaced);
-            shown[nearness(trail) + 1..].iter().flatten().any(overlaps) && !has_moved
+            shown[nearness(trail) + 1..].iter().flatten().any(overlaps)
+                && !has_moved
+                && !home.waits_for(trail)
         };
         trails.iter().copied().filter(|trail| !is_copy(trail)).collect()
     }
@@ -234,15 +236,15 @@ impl Showing<'_> {
 
     /// What each frame showed for the first time. What lies between two spans was never shown.
     pub fn spans(&self, text: &str, places: &Places) -> Vec<Span> {
+        // Places take turns, as where a page draws all its blocks again.
+        let mut drawn: Vec<Span> = self.trails.iter().flat_map(|trail| &trail.spans).copied().collect();
+        drawn.sort_unstable_by(|a, b| a.at.0.total_cmp(&b.at.0).then(a.start.cmp(&b.start)));
         let mut spans: Vec<Span> =
             self.sighting.draft.or_else(|| self.formula(text, places)).into_iter().collect();
-        for span in self.trails.iter().flat_map(|trail| &trail.spans) {
-            match spans.last() {
-                Some(last) if span.end <= last.end => {}
-                Some(last) => {
-                    spans.push(Span { at: span.at.max(last.at), start: span.start.max(last.end), ..*span })
-                }
-                None => spans.push(*span),
+        for span in drawn {
+            let shown = spans.last().map_or(0, |last| last.end);
+            if span.end > shown {
+                spans.push(Span { start: span.start.max(shown), ..span });
             }
         }
         spans

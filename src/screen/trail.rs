@@ -68,6 +68,14 @@ impl Trail {
         !self.is_sure && self.drawn > NEAR
     }
 
+    /// Whether it stopped short of what another place then showed, and went on after that.
+    pub fn waits_for(&self, other: &Self) -> bool {
+        let (opening, latest) = (other.spans[0], other.spans[other.spans.len() - 1]);
+        let (before, after) = self.spans.split_at(self.spans.partition_point(|span| span.at <= opening.at));
+        let around = before.last().zip(after.first());
+        around.is_some_and(|(before, after)| before.end <= opening.start && latest.end <= after.start)
+    }
+
     pub fn has_pending(&self) -> bool {
         !self.pending.is_empty()
     }

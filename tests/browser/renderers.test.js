@@ -128,6 +128,9 @@ async function ask(t, page, prompt) {
   const margin = 2 * FRAME_MS + longestFrame;
   assertNear(first, updates[0] - sentAt, margin, 'first visible text');
   assertNear(last, updates.at(-1) - sentAt, margin, 'last visible text');
+  const painted = report.trace.painted.map(([at]) => at - timing.userActionMs + sentAt);
+  const missed = updates.filter((at) => !painted.some((other) => Math.abs(other - at) <= margin));
+  assert.deepEqual(missed, [], 'frames that showed more, and are not in the trace');
   assertBetween(screen.updates, updates.length - 2, changedFrames, 'updates');
   assertBetween(screen.lagMs.p50, lagAt(0.25) - margin, lagAt(0.75) + margin, 'the median lag');
   // The frames do not tell when a piece with no mark was shown.

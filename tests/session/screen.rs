@@ -43,6 +43,20 @@ fn a_tidy_page_has_no_finding() {
 }
 
 #[test]
+fn a_block_in_the_middle_of_another_has_its_updates_counted() {
+    let mut page = Page::asked();
+    let channel = page.ask(1010.0, QUESTION);
+    let pieces = paced(&format!("{SEA} {LAND} {QUESTION}"), 2010.0, 20.0);
+    page.stream(channel, &pieces);
+    let is_in_middle = |index| (18..34).contains(&index);
+    for (index, (at, piece)) in pieces.iter().enumerate() {
+        page.show(at + PAINT, if is_in_middle(index) { REPLY + 1 } else { REPLY }, piece);
+    }
+    let screen = screen(&page);
+    assert_eq!((screen.updates as usize, screen.gap_ms.unwrap().max), (pieces.len(), Millis(20.0)));
+}
+
+#[test]
 fn the_worked_stream_has_one_freeze_on_an_idle_thread() {
     let mut page = Page::asked();
     let channel = page.ask(1010.0, QUESTION);
