@@ -18,7 +18,7 @@ const CARGO = ['cargo', 'rustc', '-q', '--lib', '--target', WASM_TARGET];
 /** A page never sees a panic's message, so this rebuilds the standard library without them. */
 const WITHOUT_PANIC_MESSAGES = [
   '-Zbuild-std=std,panic_abort',
-  '-Zbuild-std-features=',
+  '-Zbuild-std-features=optimize_for_size',
   rustFlags('-Zunstable-options', '-Cpanic=immediate-abort'),
 ];
 const WASM_OPT = 'node_modules/binaryen/bin/wasm-opt';

@@ -4,8 +4,6 @@
 /** A run is five letters: each new one shifts the oldest out of the hash. */
 const RUN_HASH_BITS = 15;
 const BITS_A_LETTER = 3;
-/** An element with this many times an answer's text is the conversation, and is not compared. */
-const CONVERSATION_RATIO = 3;
 
 export const lettersOf = (text: string | null): string =>
   (text ?? '').replace(/[^\p{L}\p{N}]+/gu, '').toLowerCase();
@@ -45,9 +43,12 @@ export function messageAmong(path: Node[], answerText: string): Element | undefi
   let best: { element: Element; shared: number; score: number } | undefined;
   let innerLength = 0;
   for (const element of path.filter((node) => node instanceof Element)) {
+    if (best?.shared === answer.length) break;
     const letters = lettersOf(element.textContent);
     if (letters.length === innerLength) continue;
-    if (innerLength > 0 && letters.length > CONVERSATION_RATIO * answer.length + innerLength) break;
+    // The conversation may be long, so it is not compared where it could not win even with all of the answer.
+    const leastForeign = letters.length - answer.length;
+    if (innerLength > 0 && answer.length - leastForeign <= (best?.score ?? -answer.length)) break;
     innerLength = letters.length;
     const { shared, foreign } = compare(letters);
     if (shared > 0 && (!best || shared - foreign > best.score))

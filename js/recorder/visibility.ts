@@ -87,11 +87,7 @@ function viewport(): DOMRect {
 /** Of text in `parent` that takes up this box. */
 export function visibilityOfBox(parent: Element, { left, top, right, bottom }: DOMRect): Visibility {
   const setting = settingOf(parent);
-  if (bottom <= top || !isDrawn(setting) || isHiddenByFilter(parent)) return 'hidden';
-  // The fill is the text's colour, unless it or an ancestor has a fill of its own.
-  if (!setting.isStencil && TRANSPARENT_COLOUR.test(getComputedStyle(parent).webkitTextFillColor))
-    return 'hidden';
-
+  if (bottom <= top || !isDrawn(setting)) return 'hidden';
   const clips = setting.clippers.map((clipper) => clipper.getBoundingClientRect());
   if (clips.some(({ width, height }) => Math.min(width, height) < SMALLEST_VISIBLE_PX)) return 'hidden';
   for (const clip of [...clips, viewport()]) {
@@ -100,7 +96,11 @@ export function visibilityOfBox(parent: Element, { left, top, right, bottom }: D
     right = Math.min(right, clip.right);
     bottom = Math.min(bottom, clip.bottom);
   }
-  return right >= left && bottom > top ? 'inView' : 'offscreen';
+  if (right < left || bottom <= top) return 'offscreen';
+  // The fill is the text's colour, unless it or an ancestor has a fill of its own.
+  const isTransparent =
+    !setting.isStencil && TRANSPARENT_COLOUR.test(getComputedStyle(parent).webkitTextFillColor);
+  return isTransparent || isHiddenByFilter(parent) ? 'hidden' : 'inView';
 }
 
 export function visibilityOf({ node, start, end }: Slice): Visibility {

@@ -24,7 +24,7 @@ pub struct Learned {
 
 impl Learned {
     pub fn has_output(&self) -> bool {
-        !self.learner.chosen.is_empty()
+        self.learner.has_choice()
     }
 
     pub fn read(&mut self, name: &str, message: Message, out: &mut Output) {
@@ -60,9 +60,8 @@ impl Learned {
         let mut choice = self.shown.clone().unwrap_or_else(|| self.plain.into_iter().collect());
         let has_answer = !choice.is_empty();
         choice.extend(self.learner.reasoning(has_answer).map(|text| Part::whole(text, Reasoning)));
-        if choice != self.learner.chosen {
+        if self.learner.choose(choice) {
             self.start_again(out);
-            self.learner.chosen = choice;
         }
         let now = out.now();
         while let Some((at, order, said)) = self.learner.next(self.passed).filter(|_| self.has_output()) {

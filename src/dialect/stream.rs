@@ -87,10 +87,7 @@ impl Stream {
         if frame.framing != Framing::Element {
             self.learn(if name == event { event } else { "" }, Message::Json(json), out);
         }
-        if !is_prefixed_line
-            && self.may_fail()
-            && (event == "error" || is_error(json.get("type").word(), json))
-        {
+        if !is_prefixed_line && self.is_failure(event, json) {
             if self.format == Format::Unknown {
                 self.format =
                     if frame.framing == Framing::Aws { Format::Bedrock } else { error_format(json) };
@@ -211,7 +208,7 @@ impl Stream {
                 self.wrapped_events += usize::from((dialect.recognises)(name, event));
                 out.emit(Event::Frame);
                 (dialect.read)(name, event, out);
-                if self.may_fail() && is_error(event.get("type").word(), event) {
+                if self.is_failure("", event) {
                     out.error();
                 }
             }
@@ -265,6 +262,10 @@ impl Stream {
 
     fn is_from_a_model(&self) -> bool {
         self.hints.expected || self.format != Format::Unknown
+    }
+
+    fn is_failure(&self, event: &str, json: Value) -> bool {
+        self.may_fail() && (event == "error" || is_error(json.get("type").word(), json))
     }
 
     /// The learner reads its own errors. A Realtime error is about one of the page's messages, and a response that

@@ -46,7 +46,7 @@ struct Previous {
 
 #[derive(Default)]
 pub struct Learner {
-    pub chosen: Choice,
+    chosen: Choice,
     /// In the order in which they began.
     texts: Vec<Text>,
     previous: Vec<Previous>,
@@ -66,6 +66,15 @@ impl Learner {
 
     pub fn text(&self, id: TextId) -> Option<&Text> {
         self.texts.get(self.texts.binary_search_by_key(&id, |text| text.id).ok()?)
+    }
+
+    pub fn has_choice(&self) -> bool {
+        !self.chosen.is_empty()
+    }
+
+    /// Says whether the choice is news.
+    pub fn choose(&mut self, choice: Choice) -> bool {
+        std::mem::replace(&mut self.chosen, choice) != self.chosen
     }
 
     /// It has taken as much text as it may, and passes over the rest.

@@ -128,13 +128,16 @@ impl Sighting {
     ) -> Option<Showing<'_>> {
         let is_likely = |trail: &&Trail| trail.is_sure || trail.unmatched <= trail.matched;
         let likely = || self.trails[..self.showing].iter().filter(is_likely);
-        let standing = |trail: &Trail| {
+        let quality = |trail: &Trail| {
             // A title may be found inside the reply, which is mostly other words.
             let is_mostly_ours = trail.unmatched <= CONVINCING * trail.matched / 4;
-            (trail.is_sure, is_mostly_ours, first_in_view(trail).is_some(), rank(trail.place))
+            (trail.is_sure, is_mostly_ours, first_in_view(trail).is_some())
         };
-        let home =
-            likely().reduce(|best, trail| if standing(trail) > standing(best) { trail } else { best })?;
+        let is_better = |trail: &Trail, best: &Trail| match quality(trail) == quality(best) {
+            true => rank(trail.place) > rank(best.place),
+            false => quality(trail) > quality(best),
+        };
+        let home = likely().reduce(|best, trail| if is_better(trail, best) { trail } else { best })?;
         let trails = self.without_copies(&likely().collect::<Vec<_>>(), home, places);
         let matched: usize = trails.iter().map(|trail| trail.matched).sum();
         let is_found = matched >= self.sought.visible.bytes.len().min(CONVINCING);
