@@ -2,6 +2,7 @@
 // tell an answer from another, it gives no element.
 import { REMEMBERED_ELEMENTS } from '../common/limits.js';
 import type { DrawnPlace } from '../common/link.js';
+import { quietly } from '../common/zone.js';
 import { lettersOf, messageAmong, pathOf } from './message-element.js';
 
 /** This much of what comes before an answer, which is mostly its question, tells it from one that reads the same. */
@@ -62,6 +63,8 @@ const scopeOf = ({ path }: Finished): Node | undefined =>
 
 export class Elements {
   readonly #running = new Map<string, Running>();
+  /** Those of them that are over, and wait for a task of their own. */
+  readonly #ended = new Set<string>();
   /** Oldest first. */
   readonly #finished = new Map<string, Finished>();
   readonly #letters = new Map<Node, string>();
@@ -71,9 +74,19 @@ export class Elements {
     this.#running.set(id, { element: this.#running.get(id)?.element, place, text });
   }
 
-  /** The answer is over, whether or not it gave a report. */
-  settle(id: string): void {
+  /** The answer is over, whether or not it gave a report. A long one takes as long to find as its report took. */
+  end(id: string): void {
+    if (this.#running.has(id) && this.#ended.add(id).size === 1)
+      setTimeout(() => quietly(() => this.#settleEnded()));
+  }
+
+  #settleEnded(): void {
+    for (const id of this.#ended) this.#settle(id);
+  }
+
+  #settle(id: string): void {
     const running = this.#running.get(id);
+    this.#ended.delete(id);
     this.#running.delete(id);
     const element = running && messageAmong(pathOfPlace(running.place), running.text);
     if (!element) return;
@@ -89,6 +102,7 @@ export class Elements {
   }
 
   of(id: string): Element | undefined {
+    this.#settleEnded();
     const running = this.#running.get(id);
     if (running) {
       const { place, text, element } = running;

@@ -191,7 +191,7 @@ export class Host implements Engine {
     const drawn = places.flatMap((place) => this.#link.screenWatch?.placeOf(place) ?? []);
     const last = drawn.findLast(({ block }) => block.isConnected) ?? drawn.at(-1);
     if (last) this.#elements.follow(id, last, text);
-    if ('report' in update || update.live[1].stage === 'dropped') this.#elements.settle(id);
+    if ('report' in update || update.live[1].stage === 'dropped') this.#elements.end(id);
   }
 
   #apply(update: Update, isLiveFrame: boolean): void {

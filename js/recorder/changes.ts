@@ -47,7 +47,7 @@ function startsLine(node: Text, block: Element): boolean {
 }
 
 export class Changes {
-  readonly places = new Places();
+  readonly placeNames = new Places();
   /** When text last began out of view, and so may be about to slide in. Its further paragraphs do not count. */
   wentOffscreenAt = -Infinity;
   hasScrolled = false;
@@ -106,8 +106,8 @@ export class Changes {
   /** The change for text that the page has added to a text area's value. */
   readTextArea(area: Element, text: string): Change {
     const isInView = !document.hidden && visibilityOfBox(area, area.getBoundingClientRect()) === 'inView';
-    const place = this.places.take(area, area);
-    const position = place.isAnnounced ? undefined : this.places.positionOf(place, area);
+    const place = this.placeNames.take(area, area);
+    const position = place.isAnnounced ? undefined : this.placeNames.positionOf(place, area);
     place.isAnnounced = true;
     return { place: place.id, text, isInView, position };
   }
@@ -133,7 +133,7 @@ export class Changes {
 
   #readEdit(edit: Edit): boolean {
     const { slices, removed, isCut } = difference(edit);
-    const replaced = this.places.replacedBy(edit);
+    const replaced = this.placeNames.replacedBy(edit);
     // Only one block takes the old one's name, or a redrawn list would make one place of all its messages.
     let spare = replaced;
     const firstChange = this.#changes.length;
@@ -145,8 +145,8 @@ export class Changes {
       if (!parent || isUnshown(parent)) continue;
       const setting = settingOf(parent);
       const isBlank = !/\S/.test(text);
-      if (isBlank && !this.places.of(setting.block)) continue;
-      const place = this.places.take(setting.block, node, spare);
+      if (isBlank && !this.placeNames.of(setting.block)) continue;
+      const place = this.placeNames.take(setting.block, node, spare);
       if (place === spare) spare = undefined;
       place.around = edit.parent;
       const drawn = {
@@ -188,7 +188,7 @@ export class Changes {
     if (!last) return;
     eachTextBack(last, (node) => {
       const parent = /\S/.test(node.data) && parentOf(node);
-      return parent && this.places.take(settingOf(parent).block, node, place);
+      return parent && this.placeNames.take(settingOf(parent).block, node, place);
     });
   }
 
@@ -216,7 +216,7 @@ export class Changes {
         const ending = endingOf(node.data);
         if (ending && (waiting.text.includes(ending) || node.data.includes(endingOf(waiting.text)))) {
           Object.assign(waiting, { node, start: 0, end: node.length });
-          this.places.take(settingOf(parentOf(node) as Element).block, node, waiting.place);
+          this.placeNames.take(settingOf(parentOf(node) as Element).block, node, waiting.place);
         }
         return ending;
       });
@@ -233,9 +233,9 @@ export class Changes {
     if (last?.place === place.id && last.isInView === isInView && last.text) last.text += text;
     else if (place.isAnnounced) this.#changes.push({ place: place.id, text, isInView });
     else {
-      const position = this.places.positionOf(place, node);
+      const position = this.placeNames.positionOf(place, node);
       this.#changes.push({ place: place.id, text, isInView, position });
-      const before = this.places.get(position.after as number);
+      const before = this.placeNames.get(position.after as number);
       place.goesOnOffscreen = this.#now - (before?.offscreenAt as number) < IN_VIEW_HOLDS_MS;
       if (!isInView && !place.goesOnOffscreen) this.wentOffscreenAt = this.#now;
     }

@@ -79,7 +79,7 @@ export class ScreenWatch {
   }
 
   placeOf(id: number): Place | undefined {
-    return this.#changes.places.get(id);
+    return this.#changes.placeNames.get(id);
   }
 
   stop(): void {
