@@ -79,12 +79,14 @@ fn headline(chunks: &[Chunk], measured: &[Chunk], context: &Context) -> Result<f
     let arrived = chunks.iter().filter(|chunk| Some(chunk.at) > first_at);
     let had_gaps = arrived.filter(|chunk| chunk.gap.is_some() || chunk.is_excused).count();
     let left = gaps(measured);
+    // Messages wait their turn, so on a thread that was mostly held even the rest may have come at the page's pace.
+    let is_rest_enough = context.reads_bytes && left >= FEWEST_GAPS_LEFT;
     match measured.len() {
         0 => Err(SpeedUnavailable::NoOutput),
         1 => Err(SpeedUnavailable::OneChunk),
         _ if context.opinion.mismatch.is_some() => Err(SpeedUnavailable::CountMismatch),
         _ if pattern.is_clumped && pattern.bursts < FEWEST_ARRIVALS => Err(SpeedUnavailable::Buffered),
-        _ if left < FEWEST_GAPS_LEFT && is_most(had_gaps.saturating_sub(left) as f64, had_gaps as f64) => {
+        _ if !is_rest_enough && is_most(had_gaps.saturating_sub(left) as f64, had_gaps as f64) => {
             Err(SpeedUnavailable::Buffered)
         }
         _ if may_halt_to_reason(measured, chunks, context.opinion) => Err(SpeedUnavailable::HiddenReasoning),

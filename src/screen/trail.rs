@@ -1,6 +1,6 @@
 //! The way that one place has gone through a text.
 
-use super::letters::{CONVINCING, after_letters, common_prefix, common_suffix, find, first, is_letter, last};
+use super::letters::{CONVINCING, after_letters, common_prefix, common_suffix, find, first, is_letter};
 use super::places::{Drawing, PlaceId};
 use super::sought::{Letters, Sought};
 use crate::units::Millis;
@@ -189,9 +189,15 @@ impl Trail {
                 self.next.is_none() && self.drawn == pending.len() && pending.len() > MORE_THAN_CHANCE;
             Some(around(next + find(first(&text[next..], NEAR), pending).filter(|_| is_short)?, 0))
         };
-        let by_ending = || elsewhere(pending.len() - last(pending, least).len());
+        // A frame's changes may come out of order, which spoils the ends of what it drew.
+        let ending = pending.len().saturating_sub(least);
+        let further_on = || elsewhere(ending).or_else(|| elsewhere(ending / 2));
         let from_start = || after_label(0).filter(|_| self.next.is_none() && next > 0);
-        elsewhere(0).or_else(|| after_label(next)).or_else(from_start).or_else(by_ending).or_else(short_block)
+        elsewhere(0)
+            .or_else(|| after_label(next))
+            .or_else(from_start)
+            .or_else(further_on)
+            .or_else(short_block)
     }
 
     fn accept(&mut self, &Match { letters, index, pending_index, length }: &Match) {

@@ -2,7 +2,7 @@
 
 use crate::streams::*;
 use streamgauge::Report;
-use streamgauge::meter::{MainThread, Surroundings};
+use streamgauge::meter::{Ending, Interest, MainThread, Meter, Surroundings};
 use streamgauge::report::{Delivery, Interval, SpeedUnavailable};
 use streamgauge::units::Millis;
 
@@ -51,6 +51,19 @@ fn a_page_that_blocks_throughout_gets_the_true_rate_or_none() {
             }
         }
     }
+}
+
+#[test]
+fn a_page_that_falls_ever_further_behind_its_messages_has_no_rate() {
+    // It needs 30 ms for each, which the browser reports only once its frames have grown long.
+    let main_thread = MainThread { blocks: intervals([(1500.0, 6500.0)]), ..MainThread::default() };
+    let mut meter = Meter::new(Interest::Requested, None);
+    for (at, event) in evenly(500.0, 30.0, 200, &tokens(1)) {
+        meter.message(Millis(at), event.trim().trim_start_matches("data: "), None);
+    }
+    meter.end(Millis(6500.0), Ending::Closed);
+    let speed = counted(&meter, &Surroundings { main_thread, ..Surroundings::default() }).speed;
+    assert_eq!((speed.tokens_per_second, speed.unavailable), (None, Some(SpeedUnavailable::Buffered)));
 }
 
 #[test]

@@ -57,6 +57,15 @@ fn a_block_in_the_middle_of_another_has_its_updates_counted() {
 }
 
 #[test]
+fn an_answer_is_found_where_one_frame_notes_the_end_of_a_word_after_the_words_that_follow() {
+    let mut page = Page::asked();
+    let channel = page.ask(1010.0, QUESTION);
+    page.stream(channel, &paced(SEA, 2010.0, 1.0));
+    page.show(2100.0, REPLY, &format!("{}rry", SEA.replace("ferry", "fe")));
+    assert_eq!(page.report().timing.first_visible_ms, Some(Millis(1090.0)));
+}
+
+#[test]
 fn the_worked_stream_has_one_freeze_on_an_idle_thread() {
     let mut page = Page::asked();
     let channel = page.ask(1010.0, QUESTION);
