@@ -260,9 +260,11 @@ impl Learner {
         self.texts.iter().any(|text| text.last().order > self.count_before && counts(text))
     }
 
-    /// When prose last grew, and whether a tool has been announced since.
+    /// When prose last grew, and whether a tool has been announced since. The numbers of a socket's heartbeats run
+    /// on too, but slowly.
     pub fn activity(&self) -> (Option<Millis>, bool) {
-        let prose = self.texts.iter().filter(|text| text.may_be_prose()).map(Text::last);
+        let prose =
+            self.texts.iter().filter(|text| text.may_be_prose() && !text.has_typists_pace()).map(Text::last);
         let latest = prose.max_by_key(|piece| piece.order);
         match self.signals.last() {
             Some((at, order, Signal::Tool(_))) if latest.is_none_or(|piece| piece.order < *order) => {

@@ -99,7 +99,12 @@ fn gather<'a>(value: Value<'a>, depth: u8, names: &mut Vec<&'a str>) {
             "success" | "ok" if member.is_bool() => "error",
             "tool" if !word.is_empty() => key,
             _ if (!word.is_empty() || member.has_children()) && is_one_of(key, FAILURE_KEYS) => "error",
-            _ if !word.is_empty() && is_label(key) => word,
+            // An app may call its type anything. Where a token only looks like a failure, the text goes on.
+            _ if (!word.is_empty() && is_label(key))
+                || (is_one_of(word, FAILURE) && promise(key) == Promise::None) =>
+            {
+                word
+            }
             _ => "",
         };
         names.extend((!name.is_empty() && !name.contains(' ')).then_some(name));

@@ -66,8 +66,8 @@ pub struct Text {
     promise: Promise,
     labels: Labels,
     head: Option<u64>,
-    /// For each digest of its labels: that has been the same for all the pieces.
-    is_steady: [bool; 2],
+    /// For each digest of its labels: how many of the last pieces have had it.
+    same_labels: [usize; 2],
     content: String,
     pieces: Vec<Piece>,
     joins: usize,
@@ -87,7 +87,7 @@ impl Text {
             promise,
             labels,
             head,
-            is_steady: [true; 2],
+            same_labels: [1; 2],
             content,
             pieces,
             joins,
@@ -125,12 +125,16 @@ impl Text {
     pub(super) fn push(&mut self, at: Millis, order: u32, piece: &str, site: Site) {
         let Site { labels, head, .. } = site;
         if !self.pieces.is_empty() {
-            self.is_steady = [0, 1].map(|index| self.is_steady[index] && self.labels[index] == labels[index]);
+            self.same_labels =
+                [0, 1].map(
+                    |index| if self.labels[index] == labels[index] { self.same_labels[index] + 1 } else { 1 },
+                );
             // A character of a script without spaces takes several keys.
             let keys: usize = piece.chars().map(|c| if c < '\u{2e80}' { 1 } else { 3 }).sum();
             self.quick += usize::from((at - self.last().at).0 < keys as f64 * KEYSTROKE.0);
             // Such a script shows no joins, so there the rest of the message has to speak for the text.
-            let is_vouched_for = self.promise == Promise::Answer || self.is_steady == [true; 2];
+            let is_vouched_for =
+                self.promise == Promise::Answer || self.same_labels == [self.pieces.len() + 1; 2];
             match self.seam_with(piece) {
                 // Lists that all begin alike are a name and its content, and no tokens.
                 _ if head.is_some() && head == self.head => self.breaks += 1,
@@ -161,8 +165,10 @@ impl Text {
     /// Whether a piece with other labels is more of this text. One that has held steady and then changes names
     /// another text, as when reasoning gives way to the answer. A flag may also change on a text's last piece.
     pub(super) fn takes(&self, piece: &str, labels: Labels) -> bool {
-        let has_other_word = self.is_steady[0] && self.labels[0] != labels[0];
-        let has_other_id = self.is_steady == [true; 2] && self.labels[1] != labels[1];
+        // The first piece may have labels of its own, which open the text.
+        let is_steady = self.same_labels.map(|count| count > 1 && count + 1 >= self.pieces.len());
+        let has_other_word = is_steady[0] && self.labels[0] != labels[0];
+        let has_other_id = is_steady == [true; 2] && self.labels[1] != labels[1];
         match self.seam_with(piece) {
             seam if self.pieces.len() == 1 => seam != Seam::Breaks,
             seam => !has_other_id && (!has_other_word || seam == Seam::Joins),
@@ -173,6 +179,7 @@ impl Text {
     pub(super) fn is_whole_before(&self, piece: &str) -> bool {
         self.pieces.len() == 1
             && self.content.contains(' ')
+            && !self.content.ends_with('\n')
             && !piece.starts_with('\n')
             && self.seam_with(piece) == Seam::Breaks
     }

@@ -229,6 +229,14 @@ impl Meter {
         }
     }
 
+    /// Ends an answer that fell silent at `at`. What its channel has carried since was something else's.
+    pub(crate) fn end_in_silence(&mut self, at: Millis) {
+        self.end(at, Ending::Closed);
+        let last_output = self.transcript.output.pieces.last().map(|piece| piece.at);
+        self.end =
+            self.end.map(|(end, ending)| (last_output.map_or(end, |last| last.max(at.rounded())), ending));
+    }
+
     /// For what the page has since shown of how the request ended.
     pub(crate) fn correct_ending(&mut self, ending: Ending) {
         self.end = self.end.map(|(at, _)| (at, ending));

@@ -339,8 +339,12 @@ impl Answer {
     /// Only the first end counts.
     pub fn close(&mut self, at: Millis, cause: Cause, known_at: Millis) {
         if self.end().is_none() {
-            let ending = if let Cause::Channel(ending) = cause { ending } else { Ending::Closed };
-            self.meter.end(at - self.origin.started_at, ending);
+            let since_start = at - self.origin.started_at;
+            match cause {
+                Cause::Channel(ending) => self.meter.end(since_start, ending),
+                Cause::Interruption => self.meter.end(since_start, Ending::Closed),
+                Cause::Silence => self.meter.end_in_silence(since_start),
+            }
             self.state = State::Ended(End { at, cause, known_at });
         }
     }

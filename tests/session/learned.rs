@@ -309,6 +309,68 @@ fn a_page_that_closes_its_channel_at_a_last_message_has_heard_the_end() {
     assert_eq!(page.report().outcome, Outcome::Complete);
 }
 
+/// Streams the pieces over a socket, draws them, and sends each of `then` so long after the last.
+fn report_of(
+    pieces: &Timed,
+    wrap: impl Fn(&str) -> ChannelFact,
+    then: &[(f64, serde_json::Value)],
+) -> Report {
+    let mut page = Page::asked();
+    let socket = page.socket();
+    page.carry(socket, pieces, wrap);
+    page.draw(REPLY, pieces);
+    let end = pieces[pieces.len() - 1].0;
+    then.iter().for_each(|(after, data)| page.on(socket, end + after, message(data)));
+    page.report()
+}
+
+#[test]
+fn a_failure_counts_whatever_the_app_calls_its_type() {
+    let failure = [(20.0, json!({ "t": "error", "d": "The model is overloaded." }))];
+    let wrap = |text: &str| message(json!({ "t": "say", "d": text }));
+    let report = report_of(&paced(SEA, 1590.0, 20.0), wrap, &failure);
+    assert_eq!(
+        (report.outcome, report.tokens.answer),
+        (Outcome::Error, Some(TokenCount(tokenize(SEA).len() as u32)))
+    );
+}
+
+#[test]
+fn heartbeats_do_not_keep_an_answer_open() {
+    let beats: Vec<_> =
+        (1..60).map(|beat| (f64::from(beat) * 1000.0, json!([beat.to_string(), "reply", {}]))).collect();
+    let timing = report_of(&paced(SEA, 1590.0, 20.0), |text| message(json!({ "text": text })), &beats).timing;
+    assert_eq!(timing.end_ms, timing.last_output_ms);
+}
+
+#[test]
+fn a_first_piece_that_is_a_whole_line_is_part_of_the_answer() {
+    let text = [
+        "## The way to the island\n\n",
+        "The ferry left the harbor",
+        " at dawn and reached",
+        " the island well before",
+        " the first rain fell.",
+    ];
+    let pieces = (0..).map(|index| 1590.0 + f64::from(index) * 100.0).zip(text.map(String::from)).collect();
+    assert_learned(
+        &report_of(&pieces, |text| message(json!({ "text": text })), &[]),
+        &text.concat(),
+        "lines",
+    );
+}
+
+#[test]
+fn other_labels_end_a_text_though_its_first_piece_had_labels_of_its_own() {
+    let wrap = |text: &str| match text {
+        "The" => message(json!({ "p": "/parts/first", "v": text })),
+        _ => message(json!({ "v": text })),
+    };
+    let text = SEA.trim_end_matches('.');
+    let status = [(20.0, json!({ "p": "/mood", "v": "calm_and_ready" }))];
+    assert_learned(&report_of(&paced(text, 1590.0, 20.0), wrap, &status), text, "patches");
+}
+
 #[test]
 fn an_error_counts_inside_an_envelope_that_holds_its_events_as_strings() {
     let mut page = Page::asked();
