@@ -16,6 +16,7 @@ const CLOCK_SLACK: Millis = Millis(20.0);
 #[derive(Debug, Clone, Copy)]
 pub struct Gone {
     pub at: Millis,
+    place: PlaceId,
     /// A byte of the text that went.
     offset: usize,
 }
@@ -117,7 +118,11 @@ impl Sighting {
         let opening = contains(removed, first(shown, CONVINCING)).then_some(0);
         let index = opening.or_else(|| among_recent(first(removed, CONVINCING)));
         let index = index.or_else(|| among_recent(last(removed, CONVINCING)));
-        self.gone.extend(index.map(|index| Gone { at: drawing.at, offset: letters.offset_of(index) }));
+        self.gone.extend(index.map(|index| Gone {
+            at: drawing.at,
+            place: drawing.place,
+            offset: letters.offset_of(index),
+        }));
     }
 
     /// Where the text has been shown, if it has. Its home is the first of the places that `rank` puts highest.
@@ -165,7 +170,7 @@ impl Sighting {
             let overlaps =
                 |all: &Span| all.start < latest.end && opening.start < all.end && all.at >= opening.at;
             let home_at = home.spans[0].at;
-            let is_replaced = |gone: &Gone| gone.at >= latest.at && gone.at - home_at <= NEXT_BLOCK;
+            let is_replaced = |gone: &Gone| gone.at > latest.at && gone.at - home_at <= NEXT_BLOCK;
             let has_moved = latest.at <= home_at && self.gone.iter().any(is_replaced);
             shown[nearness(trail) + 1..].iter().flatten().any(overlaps)
                 && !has_moved
@@ -278,9 +283,14 @@ impl Showing<'_> {
         near.filter_map(|trail| Some(trail.other?.1)).reduce(Millis::max)
     }
 
-    /// Each time that some of it left the page, with the time at which that came back.
+    /// Each time that some of it left the page, other than from a copy, with the time at which that came back.
     pub fn absences(&self) -> impl Iterator<Item = (Millis, Option<Millis>)> {
-        self.sighting.gone.iter().map(|gone| {
+        let is_in_copy = |gone: &Gone| {
+            let is_there = |trail: &Trail| trail.place == gone.place;
+            !self.trails.iter().copied().any(is_there)
+                && self.sighting.trails[..self.sighting.showing].iter().any(is_there)
+        };
+        self.sighting.gone.iter().filter(move |gone| !is_in_copy(gone)).map(|gone| {
             let back_in = |trail: &&Trail| {
                 let later = &trail.spans[trail.spans.partition_point(|span| span.at < gone.at)..];
                 later.first().filter(|span| span.start <= gone.offset + CONVINCING).map(|span| span.at)

@@ -42,6 +42,8 @@ pub enum Around {
     Counter,
     /// The list of chats shows the answer's start as it comes.
     Preview,
+    /// It shows the last words that have come.
+    LatestWords,
     /// A copy for screen readers lies off the page.
     LiveRegion,
 }
@@ -50,7 +52,7 @@ use {Around::*, Drawing::*};
 pub const DRAWINGS: &[Drawing] =
     &[Appends, Markdown, Blocks, Throttled, Typewriter, SavedCopy, AtTheEnd, Revealed];
 pub const AROUND: &[Around] =
-    &[Nothing, Timer, Title, PlainTitle, Sources, FollowUps, Counter, Preview, LiveRegion];
+    &[Nothing, Timer, Title, PlainTitle, Sources, FollowUps, Counter, Preview, LatestWords, LiveRegion];
 
 /// The text of each block, as a renderer leaves it.
 fn markdown(source: &str) -> Vec<String> {
@@ -238,6 +240,14 @@ impl View {
                 for at in ticks(pieces.last().unwrap().0) {
                     let count = pieces.iter().filter(|piece| piece.0 <= at).count();
                     self.set(page, at, place, &format!("{count} tokens · 12:00:{:.1}", at / 1000.0), true);
+                }
+            }
+            LatestWords => {
+                let place = self.add(&[1, 2, 7, 8], false);
+                for (index, (at, _)) in pieces.iter().enumerate() {
+                    let latest =
+                        pieces[index.saturating_sub(7)..=index].iter().map(|(_, piece)| piece.as_str());
+                    self.set(page, *at, place, &latest.collect::<String>(), true);
                 }
             }
             Preview | LiveRegion => {
