@@ -14,10 +14,10 @@ const REASONING: &str = "reasoning think thought";
 /// Text under these names is not what the model says to the user.
 const OTHER: &str = "tool argument user human progress title citation source suggest suggestion logprob \
                      stdout stderr error";
-const FAILURE: &str = "error fail failure exception";
+const FAILURE: &str = "error err fail failure exception";
 const FAILURE_KEYS: &str = "error errors err error_message errorMessage errorText failure exception";
 const CANCELLATION: &str = "cancel cancelled abort interrupt stopped";
-const END: &str = "done end finish stop complete final last over close";
+const END: &str = "done end finish stop complete final last over close eof";
 /// The end of one of these is the end of a part, after which more may come.
 const PART: &str = "step node block part item text content paragraph section sentence chunk round search \
                     reasoning think thought typing audio";

@@ -170,7 +170,10 @@ impl Sighting {
             let overlaps =
                 |all: &Span| all.start < latest.end && opening.start < all.end && all.at >= opening.at;
             let home_at = home.spans[0].at;
-            let is_replaced = |gone: &Gone| gone.at > latest.at && gone.at - home_at <= NEXT_BLOCK;
+            // A block that is moved keeps its name, and is drawn again in the frame in which it goes.
+            let is_carried = |gone: &Gone| gone.at == home_at && gone.offset <= opening.start;
+            let is_replaced =
+                |gone: &Gone| (gone.at > latest.at || is_carried(gone)) && gone.at - home_at <= NEXT_BLOCK;
             let has_moved = latest.at <= home_at && self.gone.iter().any(is_replaced);
             shown[nearness(trail) + 1..].iter().flatten().any(overlaps)
                 && !has_moved

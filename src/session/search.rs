@@ -157,11 +157,14 @@ fn goes_on(
     conversation: &Conversation,
 ) -> bool {
     let places = conversation.places;
+    let is_alike = text.slot == next.slot && text.has_words_of(next);
     if found.place != next_found.place {
         let (ours, theirs) = (places.position(found.place), places.position(next_found.place));
-        return text.slot == next.slot && text.has_words_of(next) && ours.ancestors == theirs.ancestors;
+        return is_alike && ours.ancestors == theirs.ancestors;
     }
-    let seam = [last(&letters(text.content()), CONVINCING), &opening_letters(next.content())].concat();
+    // Markup may stand between two blocks of one message, as a list's number does.
+    let opening = if is_alike { Vec::new() } else { opening_letters(next.content()) };
+    let seam = [last(&letters(text.content()), CONVINCING), &opening].concat();
     contains(places.letters(found.place), &seam)
 }
 

@@ -361,6 +361,19 @@ fn a_first_piece_that_is_a_whole_line_is_part_of_the_answer() {
 }
 
 #[test]
+fn the_blocks_of_a_document_are_one_answer_whatever_markup_opens_them() {
+    let mut page = Page::asked();
+    let (socket, first, second) = (page.socket(), paced(SEA, 1590.0, 20.0), paced(LAND, 2000.0, 20.0));
+    page.carry(socket, &so_far(&first), |text| message(json!({ "blocks": [{ "md": text }] })));
+    page.carry(socket, &so_far(&second), |text| {
+        message(json!({ "blocks": [{ "md": SEA }, { "md": format!("1. {text}") }] }))
+    });
+    page.draw(REPLY, &[first, second].concat());
+    let report = page.report();
+    assert_eq!((headline(&report), report.tokens.reasoning), (Some(600.0), Some(TokenCount(0))));
+}
+
+#[test]
 fn other_labels_end_a_text_though_its_first_piece_had_labels_of_its_own() {
     let wrap = |text: &str| match text {
         "The" => message(json!({ "p": "/parts/first", "v": text })),
