@@ -2,7 +2,7 @@
 
 use super::answer::{Answer, Carrier};
 use super::conversation::Standing;
-use super::deadlines::SOON;
+use super::deadlines::{PATIENCE, SOON};
 use super::scene::Scene;
 use super::turn::Reply;
 use crate::report::Role;
@@ -124,7 +124,11 @@ pub fn awaits_rival(scene: &Scene, answer: &Answer, now: Millis) -> bool {
         }
         Some((standing, _)) if !standing.is_in_content() || standing.is_sure() => false,
         // The reply's request may not have begun yet.
-        Some((standing, _)) if standing.is_doubtful() => now - end.at < SOON || awaited.next().is_some(),
+        Some((standing, _)) if standing.is_doubtful() => {
+            now - end.at < SOON
+                || awaited.next().is_some()
+                || (!standing.is_known() && now - end.at < PATIENCE && is_asked_elsewhere(scene, answer))
+        }
         Some((_, seen)) => awaited.any(|rival| Some(rival.origin().started_at) < seen),
     }
 }

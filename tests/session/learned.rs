@@ -374,6 +374,23 @@ fn the_blocks_of_a_document_are_one_answer_whatever_markup_opens_them() {
 }
 
 #[test]
+fn a_title_waits_for_a_reply_that_is_drawn_at_its_end_where_the_question_was_not_seen() {
+    let mut page = Page::new();
+    page.act(1000.0, ActionKind::Suggestion, QUESTION);
+    let (channel, pieces) = (page.request(1010.0, "POST", "/ask", Some(QUESTION)), paced(SEA, 1500.0, 150.0));
+    page.respond(channel, 1020.0, "text/event-stream");
+    page.carry(channel, &pieces, |text| sse(json!({ "text": text })));
+    page.on(channel, 4100.0, ChannelFact::Ended(Ending::Closed));
+    page.show(4110.0, REPLY, SEA);
+    let title = page.ask(1015.0, QUESTION);
+    page.stream(title, &paced("Apples for the market", 1100.0, 20.0));
+    let position = Some(Position { after: None, ancestors: vec![1, 7], is_aside: true });
+    let text = "Apples for the market".into();
+    page.change(1200.0, Change { place: 9, text, is_in_view: true, position, ..Change::default() });
+    assert_eq!(page.headlines(), [3110.0]);
+}
+
+#[test]
 fn other_labels_end_a_text_though_its_first_piece_had_labels_of_its_own() {
     let wrap = |text: &str| match text {
         "The" => message(json!({ "p": "/parts/first", "v": text })),
